@@ -1,0 +1,3 @@
+//! Embeds the starter project that `skillsite init` writes.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Compiles agent skills into a static site.

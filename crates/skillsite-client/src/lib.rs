@@ -1,0 +1,1 @@
+//! Fetches, caches, installs and calls skills from a skill site.

@@ -1,0 +1,59 @@
+//! The ids, versions, documents and rules that every part of skillsite shares.
+//!
+//! The build, the server, MCP and the client must agree on which version a range means and on
+//! when a version is gone, so each of those rules is written here, once. This crate never touches
+//! a file, a socket or the clock: callers pass in the bytes and the date.
+
+#[macro_use]
+mod text_type;
+
+mod date;
+mod definition;
+pub mod dependencies;
+mod document;
+mod hash;
+mod id;
+mod index;
+pub mod layout;
+pub mod lifecycle;
+pub mod log;
+mod manifest;
+mod path;
+mod problem;
+mod range;
+pub mod rank;
+pub mod text;
+pub mod tokens;
+pub mod validate;
+mod version;
+mod version_list;
+
+pub use date::Date;
+pub use definition::{
+    Definition, Endpoint, ErrorCode, Evals, Example, FailureMode, SideEffects, Step, Timeouts,
+};
+pub use document::{Document, FileEntry};
+pub use hash::{Digest, Sha256, Sha256Writer};
+pub use id::SkillId;
+pub use index::{Index, IndexEntry};
+pub use lifecycle::{Deprecation, Status};
+pub use manifest::{Manifest, ManifestEntry};
+pub use path::RelativePath;
+pub use problem::Problem;
+pub use range::{Range, SkillRef};
+pub use text_type::ParseError;
+pub use version::{Bump, Version};
+pub use version_list::{Change, Unresolved, VersionEntry, VersionList};
+
+/// The format number of dist, written in `index.json` and `manifest.json`.
+pub const DIST_FORMAT: u32 = 1;
+
+/// A JSON object that keeps its keys in the order they were written.
+pub type JsonObject = serde_json::Map<String, serde_json::Value>;
+
+/// Compact JSON, as every file of dist and every answer holds it.
+///
+/// Meant for this workspace's own types, whose keys are all strings and so always serialise.
+pub fn to_json(value: &impl serde::Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("a type with string keys serialises")
+}

@@ -1,0 +1,60 @@
+//! The lines of the access log and the call log. `serve` and `call` write them; `stats` reads them.
+
+use serde::{Deserialize, Serialize};
+
+/// One request to the server.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct AccessRecord {
+    /// When it arrived, in RFC 3339 and UTC.
+    pub time: String,
+    /// The `X-Agent-Id` header.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    /// The kind of request, one of a fixed few, such as `index`, `skill`, `file` or `search`.
+    pub route: String,
+    /// The skill that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill: Option<String>,
+    /// The range that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<String>,
+    /// The version whose document or file was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// Whether that version is deprecated.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub deprecated: bool,
+    /// The day on which that version retires.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sunset: Option<crate::Date>,
+    /// The words of a search.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub query: Option<String>,
+    /// How many skills a search found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hits: Option<usize>,
+    /// The HTTP status, or for MCP the status that the same request gets from the API.
+    pub status: u16,
+    /// How long the answer took, in milliseconds.
+    pub duration_ms: f64,
+}
+
+/// One `skillsite call`. It holds no input and no output.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CallRecord {
+    /// When it started, in RFC 3339 and UTC.
+    pub time: String,
+    /// The skill.
+    pub skill: String,
+    /// Its version.
+    pub version: String,
+    /// `ok`, or the code of the failure.
+    pub outcome: String,
+    /// How long all attempts took, in milliseconds.
+    pub duration_ms: f64,
+}
+
+/// A moment as both logs write it: RFC 3339, UTC, in milliseconds.
+pub fn timestamp(moment: std::time::SystemTime) -> String {
+    format!("{:.3}", jiff::Timestamp::try_from(moment).unwrap_or(jiff::Timestamp::MAX))
+}

@@ -1,0 +1,1 @@
+//! The one ranker behind search, MCP and `eval`.

@@ -1,0 +1,1 @@
+//! Checks a value against the JSON Schema of a skill.

@@ -1,0 +1,1 @@
+//! A read-only HTTP and MCP server for a built skill site.

@@ -1,0 +1,1 @@
+//! Finds, reads, lints and releases agent skills.

@@ -1,0 +1,82 @@
+//! The command line. Each command's flags are defined beside its code, and feed the help, the
+//! manual page and the completions alike.
+
+use clap::{Parser, Subcommand};
+
+use crate::{commands::*, failure::Outcome};
+
+/// Publishes agent skills like packages: checked, versioned and cheap to fetch.
+#[derive(Parser)]
+#[command(name = "skillsite", version, max_term_width = 100)]
+#[command(
+    after_help = "Exit codes: 0 done, 1 the input or the answer has a problem, 2 wrong usage."
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Start a project, or adopt the skills that are already there
+    Init(init::Args),
+    /// Write a starter skill
+    New(new::Args),
+    /// Lint the skills
+    Check(check::Args),
+    /// Serve a preview that rebuilds on every save
+    Dev(dev::Args),
+    /// Test that requests find the right skill
+    Eval(eval::Args),
+    /// Record changed skills as new versions
+    Release(release::Args),
+    /// Mark released versions as on their way out
+    Deprecate(deprecate::Args),
+    /// Stop serving released versions
+    Retire(retire::Args),
+    /// Compile a folder of skills into a static site
+    Build(build::Args),
+    /// Serve a built site, with version ranges, search and MCP
+    Serve(serve::Args),
+    /// Report on access logs and call logs
+    Stats(stats::Args),
+    /// List the skills of a site
+    List(list::Args),
+    /// Find the skills of a site that fit a request
+    Search(search::Args),
+    /// Print the document of a skill
+    Get(get::Args),
+    /// Install skills into a folder and lock their versions
+    Install(install::Args),
+    /// Check an input and send it to a skill's endpoint
+    Call(call::Args),
+    /// Print shell completions
+    Completions(completions::Args),
+    /// Print the manual page
+    Man(man::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Outcome {
+        match self {
+            Self::Init(args) => init::run(args),
+            Self::New(args) => new::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Dev(args) => dev::run(args),
+            Self::Eval(args) => eval::run(args),
+            Self::Release(args) => release::run(args),
+            Self::Deprecate(args) => deprecate::run(args),
+            Self::Retire(args) => retire::run(args),
+            Self::Build(args) => build::run(args),
+            Self::Serve(args) => serve::run(args),
+            Self::Stats(args) => stats::run(args),
+            Self::List(args) => list::run(args),
+            Self::Search(args) => search::run(args),
+            Self::Get(args) => get::run(args),
+            Self::Install(args) => install::run(args),
+            Self::Call(args) => call::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::Man(args) => man::run(args),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! `skillsite build`.
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_: Args) -> Outcome {
+    Err(Failure::usage("`build` is not built yet"))
+}

@@ -1,0 +1,10 @@
+//! `skillsite completions`.
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_: Args) -> Outcome {
+    Err(Failure::usage("`completions` is not built yet"))
+}

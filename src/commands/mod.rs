@@ -1,0 +1,22 @@
+//! One module a command: its flags in `Args`, its work in `run`.
+
+pub(crate) mod build;
+pub(crate) mod call;
+pub(crate) mod check;
+pub(crate) mod completions;
+pub(crate) mod deprecate;
+pub(crate) mod dev;
+pub(crate) mod eval;
+pub(crate) mod get;
+pub(crate) mod init;
+pub(crate) mod install;
+pub(crate) mod list;
+pub(crate) mod man;
+pub(crate) mod new;
+pub(crate) mod release;
+pub(crate) mod retire;
+pub(crate) mod search;
+pub(crate) mod serve;
+pub(crate) mod stats;
+
+mod site;

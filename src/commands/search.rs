@@ -1,0 +1,10 @@
+//! `skillsite search`.
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_: Args) -> Outcome {
+    Err(Failure::usage("`search` is not built yet"))
+}

@@ -1,0 +1,52 @@
+//! How a command ends when it does not succeed.
+
+use std::{error::Error, fmt::Display, process::ExitCode};
+
+use crate::console;
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+/// An exit code, and what is left to say about it.
+#[derive(Debug)]
+pub(crate) struct Failure {
+    code: u8,
+    message: Option<String>,
+    hint: Option<String>,
+}
+
+impl Failure {
+    /// The input or the answer has a problem, which the command has already printed.
+    pub(crate) const REPORTED: Self = Self { code: 1, message: None, hint: None };
+
+    /// The input or the answer has a problem.
+    pub(crate) fn new(message: impl Display) -> Self {
+        Self { message: Some(message.to_string()), ..Self::REPORTED }
+    }
+
+    /// The command was called wrongly.
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self { code: 2, ..Self::new(message) }
+    }
+
+    /// Adds what to do next.
+    pub(crate) fn hint(self, hint: impl Display) -> Self {
+        Self { hint: Some(hint.to_string()), ..self }
+    }
+
+    pub(crate) fn report(self) -> ExitCode {
+        if let Some(message) = self.message {
+            console::error(message);
+        }
+        if let Some(hint) = self.hint {
+            console::hint(hint);
+        }
+        ExitCode::from(self.code)
+    }
+}
+
+/// Every error of this workspace names its file and its cause in its own message.
+impl<E: Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::new(error)
+    }
+}

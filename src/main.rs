@@ -1,0 +1,23 @@
+//! The `skillsite` command: arguments, printing and exit codes.
+//!
+//! No rule of the domain lives here. Data goes to stdout and everything else to stderr.
+
+mod cli;
+mod commands;
+mod console;
+mod failure;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+// A build makes many small allocations on every core, which the system allocator serialises.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    match cli::Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

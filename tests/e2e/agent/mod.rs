@@ -1,0 +1,1 @@
+//! `list`, `search`, `get`, `install` and `call`.

@@ -1,0 +1,1 @@
+//! `check`, `init` and `new`.

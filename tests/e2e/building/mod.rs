@@ -1,0 +1,1 @@
+//! `build`: the reader, the outputs and the rules on writing.

@@ -1,0 +1,1 @@
+//! Other people's clients, validators and hosts, against dist.

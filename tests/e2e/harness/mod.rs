@@ -1,0 +1,36 @@
+//! One chainable harness: write files into a scratch project, run the real binary, look.
+
+mod http;
+mod project;
+mod server;
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+pub(crate) use http::{Connection, Response};
+pub(crate) use project::{Project, Run, skill};
+pub(crate) use server::Server;
+
+/// A path in this repository.
+pub(crate) fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A path in the outside test data, which is kept beside the repository.
+pub(crate) fn shared(path: &str) -> PathBuf {
+    let path = repository("../shared").join(path);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
+}
+
+/// Waits for something that another process is about to do.
+#[track_caller]
+pub(crate) fn eventually(what: &str, mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_done() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}

@@ -1,0 +1,1 @@
+//! `release`, `deprecate`, `retire` and the ledger.

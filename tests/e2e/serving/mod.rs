@@ -1,0 +1,1 @@
+//! `serve`: HTTP and MCP over real sockets.
