@@ -1,1 +1,0 @@
-//! The one ranker behind search, MCP and `eval`.
