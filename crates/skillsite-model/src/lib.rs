@@ -11,6 +11,7 @@ mod date;
 mod definition;
 pub mod dependencies;
 mod document;
+pub mod frontmatter;
 mod hash;
 mod id;
 mod index;
