@@ -1,10 +1,111 @@
 //! `skillsite get`.
 
-use crate::failure::{Failure, Outcome};
+use std::io::{self, IsTerminal, Write};
+
+use serde_json::Value;
+use skillsite_client::{Site, Skill};
+use skillsite_model::{Document, JsonObject, SkillRef, text, to_json};
+
+use super::site::{self, Output, SiteArgs, table};
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// Print only these fields, besides `id` and `version`
+    #[arg(long, value_name = "A,B", value_delimiter = ',', group = "part")]
+    fields: Vec<String>,
+    /// Print one of the version's files, such as SKILL.md
+    #[arg(long, value_name = "PATH", group = "part")]
+    file: Option<String>,
+    /// Print every version of the skill, and where it stands
+    #[arg(long, group = "part")]
+    versions: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    site: SiteArgs,
+    /// The skill, and an npm range of versions [default: the latest]
+    #[arg(value_name = "ID[@RANGE]", help_heading = None)]
+    skill: SkillRef,
+}
 
-pub(crate) fn run(_: Args) -> Outcome {
-    Err(Failure::usage("`get` is not built yet"))
+pub(crate) fn run(args: Args) -> Outcome {
+    if args.versions {
+        return print_versions(&args);
+    }
+    let (site, Skill { document, json }) = args.site.read(|site| site.skill(&args.skill))?;
+    site::warn_if_deprecated(&document.id, &document.version, document.deprecated.as_ref());
+    if let Some(path) = &args.file {
+        return print_file(&site, &document, path);
+    }
+    if args.fields.is_empty() && !args.output.is_table() {
+        return Ok(console::data(json)?);
+    }
+    let mut fields: JsonObject = serde_json::from_slice(&json)?;
+    for absent in args.fields.iter().filter(|name| !fields.contains_key(*name)) {
+        console::warning(format!("{} has no field `{absent}`", document.id));
+    }
+    if !args.fields.is_empty() {
+        fields.retain(|name, _| matches!(&**name, "id" | "version") || args.fields.contains(name));
+    }
+    let output = if args.output.is_table() { for_people(fields).into() } else { to_json(&fields) };
+    Ok(console::data(output)?)
+}
+
+fn print_versions(args: &Args) -> Outcome {
+    let (_, mut list) = args.site.read(|site| site.versions(&args.skill.id))?;
+    let range = &args.skill.range;
+    list.versions.retain(|entry| range.is_latest() || range.contains(&entry.version));
+    if !args.output.is_table() {
+        return Ok(console::data(to_json(&list))?);
+    }
+    let rows = list.versions.into_iter().map(|entry| {
+        let (released, sunset) = (table::optional(entry.released), table::optional(entry.sunset));
+        let successor = table::optional(entry.successor);
+        [entry.version.to_string(), entry.status.to_string(), released, sunset, successor]
+    });
+    Ok(console::data(table::table(["version", "status", "released", "sunset", "successor"], rows))?)
+}
+
+fn print_file(site: &Site, document: &Document, path: &str) -> Outcome {
+    let path = path.trim_start_matches("./");
+    let file = document.files.iter().find(|file| file.path.as_str() == path).ok_or_else(|| {
+        Failure::new(format!("{} {} has no file {path}", document.id, document.version))
+            .hint("`--fields files` lists its files")
+    })?;
+    let bytes = site.file(document, file).map_err(site::explain)?;
+    if io::stdout().is_terminal() {
+        return Ok(console::data(inert(&String::from_utf8_lossy(&bytes)))?);
+    }
+    // `console::data` would add a line break to a file that lacks one.
+    match io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// One field a line, or an item a line for a list, and then the body.
+fn for_people(mut fields: JsonObject) -> String {
+    let detail = fields.shift_remove("detail");
+    let width = fields.keys().map(String::len).max().unwrap_or(0);
+    let mut output = String::new();
+    for (name, value) in &fields {
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        for (position, item) in items.iter().enumerate() {
+            let plain = item.as_str().or_else(|| item["path"].as_str().filter(|_| name == "files"));
+            let item = plain.map_or_else(|| item.to_string(), str::to_owned);
+            let label = if position == 0 { name } else { "" };
+            output += &format!("{label:width$}  {}\n", text::one_line(&item));
+        }
+    }
+    output.extend(detail.as_ref().and_then(Value::as_str).map(|detail| format!("\n{detail}")));
+    inert(&output)
+}
+
+fn inert(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    text.replace(|c| !matches!(c, '\n' | '\t') && text::steers_terminal(c), "\u{FFFD}")
 }

@@ -1,10 +1,88 @@
 //! `skillsite install`.
 
-use crate::failure::{Failure, Outcome};
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use skillsite_client::{
+    Address,
+    install::{self, AGENT_FOLDERS, Action, Change, Request},
+};
+use skillsite_model::{SkillRef, text};
+
+use super::site::{self, Access};
+use crate::{console, failure::Outcome};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// The URL or dist folder to install from; without one, skillsite.lock is restored
+    #[arg(requires = "wanted")]
+    site: Option<Address>,
+    /// The skills, each with an npm range of versions [default: the latest]
+    #[arg(value_name = "ID[@RANGE]", group = "wanted")]
+    skills: Vec<SkillRef>,
+    /// Install every skill of the site
+    #[arg(long, group = "wanted", requires = "site")]
+    all: bool,
+    /// The folder to install into [default: .agents/skills, or those in the lock]
+    #[arg(long, value_name = "DIR")]
+    dir: Vec<PathBuf>,
+    /// Install into the folder that this agent reads
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(
+        AGENT_FOLDERS.map(|(name, folder)| PossibleValue::new(name).help(folder))
+    ))]
+    agent: Vec<String>,
+    /// Move every skill to the highest version in its range
+    #[arg(long)]
+    update: bool,
+    /// Remove a skill, and what only it needed
+    #[arg(long, value_name = "ID")]
+    remove: Vec<SkillRef>,
+    /// Overwrite local edits
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    access: Access,
+}
 
-pub(crate) fn run(_: Args) -> Outcome {
-    Err(Failure::usage("`install` is not built yet"))
+pub(crate) fn run(args: Args) -> Outcome {
+    let mut skills = args.skills;
+    if let (Some(address), true) = (&args.site, args.all) {
+        let (_, index) = args.access.read(address, skillsite_client::Site::index)?;
+        let ids = index.skills.into_iter().map(|skill| skill.id);
+        skills.extend(ids.map(|id| SkillRef { id, range: Default::default() }));
+    }
+    let agents = AGENT_FOLDERS.iter().filter(|(name, _)| args.agent.iter().any(|it| it == name));
+    let options = args.access.options(args.site.as_ref())?;
+    let request = Request {
+        add: args.site.map(|site| (site, skills)),
+        remove: args.remove.into_iter().map(|skill| skill.id).collect(),
+        folders: args.dir.into_iter().chain(agents.map(|(_, folder)| folder.into())).collect(),
+        update: args.update,
+        force: args.force,
+    };
+    let report = install::install(&request, &options).map_err(site::explain)?;
+    report.outages.iter().for_each(|cause| site::warn_of_outage(cause));
+    report.changes.iter().for_each(describe);
+    let unchanged = report.changes.iter().filter(|it| it.action == Action::Unchanged).count();
+    if unchanged > 0 {
+        console::note(format!("{} up to date", text::count(unchanged, "skill")));
+    }
+    Ok(())
+}
+
+fn describe(Change { id, version, place, action, deprecated }: &Change) {
+    let place = place.display();
+    match action {
+        Action::Installed => console::note(format!("Installed {id} {version} in {place}")),
+        Action::Updated(old) => {
+            console::note(format!("Updated {id} {old} -> {version} in {place}"))
+        }
+        Action::Removed => console::note(format!("Removed {id} {version} from {place}")),
+        Action::LeftEdited => {
+            console::warning(format!("{place} has local edits and was left alone"))
+        }
+        Action::Unchanged => {}
+    }
+    site::warn_if_deprecated(id, version, deprecated.as_ref());
 }

@@ -1,10 +1,26 @@
 //! `skillsite list`.
 
-use crate::failure::{Failure, Outcome};
+use skillsite_client::Site;
+use skillsite_model::to_json;
+
+use super::site::{Output, SiteArgs, table};
+use crate::{console, failure::Outcome};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    site: SiteArgs,
+}
 
-pub(crate) fn run(_: Args) -> Outcome {
-    Err(Failure::usage("`list` is not built yet"))
+pub(crate) fn run(args: Args) -> Outcome {
+    let (_, index) = args.site.read(Site::index)?;
+    if !args.output.is_table() {
+        return Ok(console::data(to_json(&index))?);
+    }
+    let rows = index.skills.into_iter().map(|skill| {
+        [skill.id.to_string(), table::version(&skill), skill.tokens.to_string(), skill.intent]
+    });
+    Ok(console::data(table::table(["skill", "version", "tokens", "intent"], rows))?)
 }

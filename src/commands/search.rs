@@ -1,10 +1,42 @@
 //! `skillsite search`.
 
-use crate::failure::{Failure, Outcome};
+use skillsite_model::{
+    rank::{self, Hit},
+    to_json,
+};
+
+use super::site::{Output, SiteArgs, table};
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// The most skills to show
+    #[arg(long, default_value_t = rank::DEFAULT_LIMIT as u64)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=rank::MAX_LIMIT as u64))]
+    limit: u64,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    site: SiteArgs,
+    /// What is to be done, in plain words
+    #[arg(required = true, help_heading = None)]
+    query: Vec<String>,
+}
 
-pub(crate) fn run(_: Args) -> Outcome {
-    Err(Failure::usage("`search` is not built yet"))
+pub(crate) fn run(args: Args) -> Outcome {
+    let request = args.query.join(" ");
+    let (_, answer) = args.site.read(|site| site.search(&request, args.limit as usize))?;
+    if args.output.is_table() {
+        let rows = answer.skills.iter().map(|Hit { entry, score, matched }| {
+            let (id, intent) = (entry.id.to_string(), entry.intent.clone());
+            [id, table::version(entry), format!("{score:.2}"), matched.join(" "), intent]
+        });
+        console::data(table::table(["skill", "version", "score", "matched", "intent"], rows))?;
+    } else {
+        console::data(to_json(&answer))?;
+    }
+    answer.hint.map_or(Ok(()), |hint| Err(Failure::REPORTED.hint(hint)))
 }

@@ -1,1 +1,16 @@
-//! Fetches, caches, installs and calls skills from a skill site.
+//! The agent's side of a skill site: fetch, cache, verify, install and call.
+//!
+//! A [`Site`] is a running server, a static host or a dist folder. All three are read by one code
+//! path, through dist's own files and the model's resolver, so they give the same answers. Whatever
+//! a site sends is limited in size and checked before it is kept, and nothing of it is ever run.
+
+pub mod call;
+mod error;
+mod files;
+mod http;
+pub mod install;
+mod site;
+
+pub use error::{Error, Result};
+pub use files::read_text;
+pub use site::{Address, Options, Site, Skill, Token, default_cache_folder};

@@ -10,7 +10,7 @@ mod terms;
 use foldhash::{HashMap, HashMapExt};
 
 pub use answer::{Hit, SearchAnswer};
-pub use profile::{Cues, Profile};
+pub use profile::{CueFile, Cues, Profile};
 use terms::{Term, Vocabulary};
 
 /// How many hits a search gives unless it is told otherwise.

@@ -1,9 +1,11 @@
 //! What the ranker knows of a skill: its index entry and its cues, never its body.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Definition, Document, IndexEntry};
+use crate::{Definition, Document, IndexEntry, SkillId};
 
 // What a word counts in each field, where a word of the intent counts one.
 const NAME: f32 = 2.0;
@@ -38,6 +40,27 @@ pub struct Cues {
     /// Its subjects.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
+}
+
+/// `cues.json`: what the ranker needs besides `index.json`, so that a static site is searched just
+/// as a server searches, without a request for every document.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CueFile {
+    /// The cues of each skill that has any.
+    pub skills: BTreeMap<SkillId, Cues>,
+}
+
+impl CueFile {
+    /// Its path in dist.
+    pub const PATH: &str = "cues.json";
+}
+
+/// Collects the latest version of each skill.
+impl<'a> FromIterator<(&'a SkillId, &'a Definition)> for CueFile {
+    fn from_iter<I: IntoIterator<Item = (&'a SkillId, &'a Definition)>>(skills: I) -> Self {
+        let skills = skills.into_iter().map(|(id, definition)| (id.clone(), definition.into()));
+        Self { skills: skills.filter(|(_, cues)| *cues != Cues::default()).collect() }
+    }
 }
 
 impl From<&Definition> for Cues {

@@ -1,0 +1,137 @@
+//! The input of a call: completed from the skill's schema, then held to it.
+
+use serde_json::{Value, json};
+use skillsite_model::{Definition, validate::Schema};
+
+use super::{Code, Failure, dates};
+
+/// The most schemas that one walk visits, since a schema may refer to itself.
+const BUDGET: usize = 100_000;
+const MAX_DEPTH: usize = 64;
+
+/// The input with its defaults filled and its dates made regular. No type is ever converted.
+pub(super) fn prepare(definition: &Definition, text: &str) -> Result<Value, Failure> {
+    let any = json!({});
+    let root = definition.inputs.as_ref().unwrap_or(&any);
+    let schema = compile(root, "inputs")?;
+    let refuse = |detail: String| {
+        let given = definition.examples.iter().filter_map(|example| example.input.clone());
+        let mut examples = given.chain([Walk::new(root).sample(root, 0)]);
+        Failure::new(Code::InvalidInput, detail)
+            .with(|it| it.example = examples.find(|example| schema.check(example).is_empty()))
+    };
+    let mut input = serde_json::from_str(text.trim_start_matches('\u{FEFF}'))
+        .map_err(|cause| refuse(format!("The input is not JSON: {cause}.")))?;
+    let mut walk = Walk::new(root);
+    walk.complete(root, &mut input, 0);
+    let violations = schema.check(&input);
+    let Some(first) = violations.first() else { return Ok(input) };
+    let advice = if walk.met_unclear_date { " Write dates as YYYY-MM-DD." } else { "" };
+    Err(refuse(format!("{first}.{advice}")).with(|it| it.violations = violations))
+}
+
+pub(super) fn compile(schema: &Value, name: &str) -> Result<Schema, Failure> {
+    Schema::new(schema).map_err(|cause| {
+        Failure::new(Code::NotCallable, format!("The skill's `{name}` is not valid: {cause}."))
+    })
+}
+
+/// A bounded walk through a schema and its own `$ref`s.
+struct Walk<'a> {
+    root: &'a Value,
+    budget: usize,
+    met_unclear_date: bool,
+}
+
+impl<'a> Walk<'a> {
+    fn new(root: &'a Value) -> Self {
+        Self { root, budget: BUDGET, met_unclear_date: false }
+    }
+
+    fn may_enter(&mut self, depth: usize) -> bool {
+        self.budget = self.budget.saturating_sub(1);
+        self.budget > 0 && depth < MAX_DEPTH
+    }
+
+    fn referent(&self, schema: &Value) -> Option<&'a Value> {
+        self.root.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
+    }
+
+    fn complete(&mut self, schema: &'a Value, value: &mut Value, depth: usize) {
+        if !self.may_enter(depth) {
+            return;
+        }
+        let parts = schema["allOf"].as_array().into_iter().flatten();
+        for part in parts.chain(self.referent(schema)).chain(non_null_branch(schema)) {
+            self.complete(part, value, depth + 1);
+        }
+        match value {
+            Value::Object(fields) => {
+                for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+                    let default = property.get("default");
+                    let default = default.or_else(|| self.referent(property)?.get("default"));
+                    // `default: null` is how many schemas say that a field may be left out.
+                    if let Some(default) = default.filter(|default| !default.is_null()) {
+                        fields.entry(name).or_insert_with(|| default.clone());
+                    }
+                    if let Some(field) = fields.get_mut(name) {
+                        self.complete(property, field, depth + 1);
+                    }
+                }
+            }
+            Value::Array(items) => {
+                items.iter_mut().for_each(|item| self.complete(&schema["items"], item, depth + 1));
+            }
+            Value::String(text) => self.respell(schema, text),
+            _ => {}
+        }
+    }
+
+    fn respell(&mut self, schema: &Value, text: &mut String) {
+        let regular = match schema["format"].as_str() {
+            Some("date") => dates::date(text),
+            Some("date-time") => dates::date_time(text),
+            _ => return,
+        };
+        match regular {
+            Some(regular) => *text = regular,
+            None => self.met_unclear_date = true,
+        }
+    }
+
+    /// A value that the schema is likely to accept, from the author's own where there are any.
+    fn sample(&mut self, schema: &'a Value, depth: usize) -> Value {
+        let own = [&schema["examples"][0], &schema["example"], &schema["default"]];
+        let mut own = own.into_iter().chain([&schema["const"], &schema["enum"][0]]);
+        if let Some(value) = own.find(|value| !value.is_null()) {
+            return value.clone();
+        }
+        if !self.may_enter(depth) {
+            return Value::Null;
+        }
+        if let Some(other) = self.referent(schema).or_else(|| non_null_branch(schema)) {
+            return self.sample(other, depth + 1);
+        }
+        match (schema["type"].as_str().or(schema["type"][0].as_str()), schema["format"].as_str()) {
+            (_, Some("date")) => json!("2027-01-31"),
+            (_, Some("date-time")) => json!("2027-01-31T09:00:00Z"),
+            (_, Some("email")) => json!("name@example.com"),
+            (_, Some("uri")) => json!("https://example.com/"),
+            (Some("string"), _) => json!("text"),
+            (Some("integer" | "number"), _) => schema.get("minimum").cloned().unwrap_or(json!(1)),
+            (Some("boolean"), _) => json!(true),
+            (Some("array"), _) => json!([self.sample(&schema["items"], depth + 1)]),
+            _ => (schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str))
+                .map(|name| (name, self.sample(&schema["properties"][name], depth + 1)))
+                .collect(),
+        }
+    }
+}
+
+/// The `X` of `anyOf: [X, {type: null}]`, the usual spelling of an optional field.
+fn non_null_branch(schema: &Value) -> Option<&Value> {
+    match &schema.get("anyOf").or(schema.get("oneOf"))?.as_array()?[..] {
+        [branch, null] | [null, branch] if null["type"] == "null" => Some(branch),
+        _ => None,
+    }
+}

@@ -1,0 +1,43 @@
+//! The call log, which `stats` reads. It never holds an input or a result.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+    time::{Duration, SystemTime},
+};
+
+use skillsite_model::{
+    Document,
+    log::{CallRecord, timestamp},
+    to_json,
+};
+
+use super::Failure;
+
+/// A JSON Lines file that several processes can append to.
+pub struct Log(fs_err::File);
+
+impl Log {
+    /// Opens the log. Do that before the call, so that no call is made that cannot be recorded.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        fs_err::File::options().create(true).append(true).open(path).map(Self)
+    }
+
+    /// Records a call that has just ended.
+    pub fn record(
+        &mut self,
+        skill: &Document,
+        failure: Option<&Failure>,
+        took: Duration,
+    ) -> io::Result<()> {
+        let mut line = to_json(&CallRecord {
+            time: timestamp(SystemTime::now() - took),
+            skill: skill.id.to_string(),
+            version: skill.version.to_string(),
+            outcome: failure.map_or("ok".to_owned(), Failure::outcome),
+            duration_ms: took.as_micros() as f64 / 1000.0,
+        });
+        line.push(b'\n');
+        self.0.write_all(&line)
+    }
+}

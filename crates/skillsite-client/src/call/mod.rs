@@ -1,0 +1,207 @@
+//! Calls the HTTP endpoint that a skill declares.
+//!
+//! Nothing is sent until the input fits the skill's schema, the host is the site's own or allowed,
+//! and a call that changes something is confirmed. Only a call that is safe to repeat is retried.
+
+mod dates;
+mod failure;
+mod input;
+mod log;
+mod output;
+mod request;
+
+use std::{
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::{Duration, Instant},
+};
+
+use skillsite_model::{Definition, Document, Endpoint, to_json, validate::Schema};
+
+use crate::{
+    Site,
+    http::{self, Answer, Fault, MAX_RETRIES},
+};
+pub use failure::{Code, Details, Failure};
+pub use log::Log;
+pub use request::Request;
+
+const DEFAULT_HARD: Duration = Duration::from_secs(30);
+const DEFAULT_TOTAL: Duration = Duration::from_secs(60);
+/// The longest that a skill can make its caller wait.
+const MAX_TIMEOUT: Duration = Duration::from_hours(1);
+const MAX_ANSWER: u64 = 32 << 20;
+
+/// A call that has been checked and not yet sent.
+pub struct Call<'a> {
+    /// What will be sent.
+    pub request: Request,
+    definition: &'a Definition,
+    endpoint: &'a Endpoint,
+    outputs: Option<Schema>,
+    is_on_site: bool,
+    headers: Vec<(String, String)>,
+}
+
+/// What the user has agreed to.
+#[derive(Debug, Default)]
+pub struct Consent<'a> {
+    /// Hosts besides the site's origin that may be called.
+    pub hosts: &'a [String],
+    /// Whether the call may change something.
+    pub confirmed: bool,
+}
+
+/// Something to tell the user while a call goes on.
+#[derive(Debug)]
+pub enum Progress<'a> {
+    /// An attempt has passed the soft timeout.
+    Slow(Duration),
+    /// An attempt has failed, and the next follows after the pause.
+    Retrying(&'a Failure, Duration),
+}
+
+impl<'a> Call<'a> {
+    /// Checks the JSON text `input` and makes the request.
+    pub fn prepare(site: &Site, skill: &'a Document, input: &str) -> Result<Self, Failure> {
+        let definition = &skill.definition;
+        let endpoint = definition.endpoint.as_ref().ok_or_else(|| {
+            Failure::new(Code::NotCallable, format!("{} declares no endpoint.", skill.id))
+        })?;
+        let outputs = definition.outputs.as_ref().map(|it| input::compile(it, "outputs"));
+        let base = site.address().url();
+        let request = Request::new(endpoint, base, input::prepare(definition, input)?)?;
+        let is_on_site = base.is_some_and(|base| base.origin() == request.url.origin());
+        let own = if is_on_site { site.options().headers_for(&request.url) } else { Vec::new() };
+        let headers = own.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        Ok(Self {
+            request,
+            definition,
+            endpoint,
+            outputs: outputs.transpose()?,
+            is_on_site,
+            headers,
+        })
+    }
+
+    /// Sets a header, such as the endpoint's own credentials.
+    pub fn set_header(&mut self, name: &str, value: &str) {
+        self.headers.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
+        self.headers.push((name.to_owned(), value.to_owned()));
+    }
+
+    /// Whether the endpoint is on the site's origin or on one of these hosts.
+    pub fn may_reach(&self, hosts: &[String]) -> bool {
+        self.is_on_site || hosts.iter().any(|host| self.request.is_to(host))
+    }
+
+    /// Whether the skill says that it changes something, or its method does.
+    pub fn needs_confirmation(&self) -> bool {
+        self.definition.writes()
+            || self.definition.has_side_effects()
+            || matches!(self.request.method.as_str(), "PUT" | "PATCH" | "DELETE")
+    }
+
+    /// Sends the request and gives the endpoint's result as JSON text.
+    pub fn send(&self, consent: &Consent, report: impl Fn(Progress)) -> Result<String, Failure> {
+        if !self.may_reach(consent.hosts) {
+            let detail = format!("The endpoint is on {}, not on the site.", self.request.host());
+            return Err(Failure::new(Code::HostNotAllowed, detail));
+        }
+        if self.needs_confirmation() && !consent.confirmed {
+            return Err(Failure::new(Code::NotConfirmed, "This skill writes or has side effects."));
+        }
+        let (soft, hard, total) = self.timeouts();
+        let deadline = Instant::now() + total;
+        let left = || deadline.saturating_duration_since(Instant::now());
+        let allowed = self.endpoint.retries.unwrap_or(u64::MAX).min(MAX_RETRIES.into());
+        let mut retries = 0;
+        loop {
+            let limit = hard.min(left());
+            let answer = watch(soft, &report, || self.attempt(limit));
+            let pause = http::pause(retries, answer.as_ref().ok().and_then(Answer::retry_after));
+            let failure = match self.judge(answer, limit) {
+                Ok(result) => return Ok(result),
+                Err(failure) => failure.with(|it| it.attempts = Some(retries + 1)),
+            };
+            if !failure.retryable || u64::from(retries) == allowed || pause >= left() {
+                return Err(failure);
+            }
+            report(Progress::Retrying(&failure, pause));
+            thread::sleep(pause);
+            retries += 1;
+        }
+    }
+
+    /// The soft, hard and total timeouts. A default never cuts a declared one short.
+    fn timeouts(&self) -> (Duration, Duration, Duration) {
+        let declared = self.endpoint.timeouts.unwrap_or_default();
+        let [soft, hard, total] = [declared.soft_ms, declared.hard_ms, declared.total_ms]
+            .map(|ms| Some(Duration::from_millis(ms?).min(MAX_TIMEOUT)));
+        let hard = hard.or(total).unwrap_or(DEFAULT_HARD.max(soft.unwrap_or_default() * 2));
+        (soft.unwrap_or(MAX_TIMEOUT), hard, total.unwrap_or(DEFAULT_TOTAL.max(hard)))
+    }
+
+    fn is_idempotent(&self) -> bool {
+        let only_reads = matches!(self.request.method.as_str(), "GET" | "HEAD");
+        self.endpoint.idempotent.unwrap_or(only_reads && !self.needs_confirmation())
+    }
+
+    fn attempt(&self, limit: Duration) -> Result<Answer, Fault> {
+        let Request { method, url, body } = &self.request;
+        let settings = http::settings(url).accept("application/json").timeout_global(Some(limit));
+        let agent = ureq::Agent::from(settings.build());
+        let head = ureq::http::Request::builder().method(method.as_str()).uri(url.as_str());
+        let head = self.headers.iter().fold(head, |head, (name, value)| head.header(name, value));
+        let response = match body {
+            Some(body) => (head.header("content-type", "application/json").body(to_json(body)))
+                .map(|request| agent.run(request)),
+            None => head.body(()).map(|request| agent.run(request)),
+        };
+        Answer::read(response.map_err(ureq::Error::from)??, MAX_ANSWER)
+    }
+
+    fn judge(&self, answer: Result<Answer, Fault>, limit: Duration) -> Result<String, Failure> {
+        let known = &self.definition.error_codes;
+        let (failure, is_transient) = match answer {
+            Ok(answer) => match output::judge(&answer, self.outputs.as_ref(), known) {
+                Ok(result) => return Ok(result),
+                Err(failure) => (failure, answer.is_transient()),
+            },
+            Err(Fault::TooLarge) => {
+                let detail = format!("The answer is larger than the {MAX_ANSWER} bytes allowed.");
+                (Failure::new(Code::InvalidOutput, detail), false)
+            }
+            Err(fault) => {
+                let (code, cause) = match fault {
+                    Fault::TimedOut => {
+                        (Code::Timeout, format!("no answer in {} ms", limit.as_millis()))
+                    }
+                    fault => (Code::Unreachable, fault.to_string()),
+                };
+                let doubt = if self.is_idempotent() { "" } else { " It may have taken effect." };
+                let host = self.request.host();
+                let failure =
+                    Failure::new(code, format!("The call to {host} failed: {cause}.{doubt}"));
+                let names = [failure.code.to_owned()];
+                (failure.advised(known, &names), true)
+            }
+        };
+        Err(failure.with(|it| it.retryable = is_transient && self.is_idempotent()))
+    }
+}
+
+/// Does the work, and reports it as slow at the moment that it passes `soft`.
+fn watch<T: Send>(soft: Duration, report: impl Fn(Progress), work: impl FnOnce() -> T + Send) -> T {
+    let (running, ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let worker = scope.spawn(move || {
+            let _running = running;
+            work()
+        });
+        if ended.recv_timeout(soft) == Err(RecvTimeoutError::Timeout) {
+            report(Progress::Slow(soft));
+        }
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

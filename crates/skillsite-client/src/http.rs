@@ -1,0 +1,111 @@
+//! One HTTP exchange, and the rules for repeating it. Redirects and retries are left to the caller,
+//! since reading a site and calling an endpoint treat them differently.
+
+use std::{
+    io::Read,
+    time::{Duration, SystemTime},
+};
+
+use ureq::{
+    Agent, Proxy,
+    config::ConfigBuilder,
+    http::{HeaderMap, Response},
+    tls::{RootCerts, TlsConfig},
+    typestate::AgentScope,
+};
+use url::Url;
+
+/// How often a failed request is repeated, at most.
+pub(crate) const MAX_RETRIES: u32 = 2;
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+
+/// A whole answer.
+pub(crate) struct Answer {
+    pub(crate) status: u16,
+    pub(crate) headers: HeaderMap,
+    pub(crate) body: Vec<u8>,
+}
+
+/// Why there is no whole answer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("it timed out")]
+    TimedOut,
+    #[error("the answer is too large")]
+    TooLarge,
+    #[error("the answer was cut short")]
+    CutShort,
+    #[error("{0}")]
+    Connection(String),
+}
+
+impl From<ureq::Error> for Fault {
+    fn from(error: ureq::Error) -> Self {
+        match error {
+            ureq::Error::Timeout(_) => Self::TimedOut,
+            ureq::Error::Io(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+                Self::CutShort
+            }
+            ureq::Error::Io(error) => Self::Connection(error.to_string()),
+            error => Self::Connection(error.to_string()),
+        }
+    }
+}
+
+/// The settings for requests to that URL's origin: the system's roots and proxy, and no redirects.
+pub(crate) fn settings(url: &Url) -> ConfigBuilder<AgentScope> {
+    Agent::config_builder()
+        .user_agent(concat!("skillsite/", env!("CARGO_PKG_VERSION")))
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .proxy(proxy_for(url))
+        .http_status_as_error(false)
+        .max_redirects(0)
+}
+
+/// ureq alone would send `http` URLs through `https_proxy`, and the other way round.
+fn proxy_for(url: &Url) -> Option<Proxy> {
+    if Proxy::try_from_env()?.is_no_proxy(&url.as_str().parse().ok()?) {
+        return None;
+    }
+    let names = [format!("{}_proxy", url.scheme()), "all_proxy".to_owned()];
+    let mut spellings = names.iter().flat_map(|name| [name.clone(), name.to_uppercase()]);
+    spellings.find_map(|name| Proxy::new(&std::env::var(name).ok()?).ok())
+}
+
+impl Answer {
+    /// Reads a body of at most `limit` bytes, counted after decompression.
+    pub(crate) fn read(response: Response<ureq::Body>, limit: u64) -> Result<Self, Fault> {
+        let (head, reader) = response.into_parts();
+        if reader.content_length().is_some_and(|length| length > limit) {
+            return Err(Fault::TooLarge);
+        }
+        let mut body = Vec::new();
+        reader.into_reader().take(limit + 1).read_to_end(&mut body).map_err(ureq::Error::from)?;
+        if body.len() as u64 > limit {
+            return Err(Fault::TooLarge);
+        }
+        Ok(Self { status: head.status.as_u16(), headers: head.headers, body })
+    }
+
+    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// Whether the same request may succeed later.
+    pub(crate) fn is_transient(&self) -> bool {
+        matches!(self.status, 408 | 429 | 500 | 502..)
+    }
+
+    /// How long the server asks to be left alone.
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        let value = self.header("retry-after")?;
+        let until =
+            || httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok();
+        value.parse().ok().map(Duration::from_secs).or_else(until)
+    }
+}
+
+/// The pause after so many earlier retries: what the server asked for, and at least a doubling one.
+pub(crate) fn pause(retries: u32, retry_after: Option<Duration>) -> Duration {
+    retry_after.unwrap_or_default().max(FIRST_PAUSE * (1 << retries))
+}

@@ -1,0 +1,101 @@
+//! Where a site is.
+
+use std::{fmt, path::PathBuf, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use skillsite_model::layout;
+use url::Url;
+
+/// The URL of a server or a static host, or the path of a dist folder. It holds no secret.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Address {
+    /// Its path ends with `/`, so that dist's paths can be joined to it.
+    Url(Url),
+    /// The path as it was given.
+    Folder(PathBuf),
+}
+
+impl Address {
+    /// The URL, unless this is a folder.
+    pub fn url(&self) -> Option<&Url> {
+        match self {
+            Self::Url(url) => Some(url),
+            Self::Folder(_) => None,
+        }
+    }
+
+    /// One of the site's files, as messages name it.
+    pub(super) fn locate(&self, path: &str) -> String {
+        match self {
+            Self::Url(url) => format!("{url}{}", layout::url_path(path)),
+            Self::Folder(folder) => folder.join(path).display().to_string(),
+        }
+    }
+}
+
+impl FromStr for Address {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if !text.contains("://") {
+            return Ok(Self::Folder(PathBuf::from(text).components().collect()));
+        }
+        let mut url = Url::parse(text).map_err(|error| error.to_string())?;
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err("a site is an http or https URL, or the path of a folder".to_owned());
+        }
+        if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
+            return Err("a site's URL has no user, password or query".to_owned());
+        }
+        let folder = url.path().strip_suffix("/index.json").unwrap_or(url.path());
+        url.set_path(&format!("{}/", folder.trim_end_matches('/')));
+        url.set_fragment(None);
+        Ok(Self::Url(url))
+    }
+}
+
+impl TryFrom<String> for Address {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Address> for String {
+    fn from(address: Address) -> Self {
+        address.to_string()
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Url(url) => url.fmt(f),
+            Self::Folder(path) => {
+                f.write_str(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_site_has_one_spelling() {
+        for (typed, address) in [
+            ("https://Example.com", Some("https://example.com/")),
+            ("https://example.com/team/skills", Some("https://example.com/team/skills/")),
+            ("https://example.com/team/index.json#top", Some("https://example.com/team/")),
+            ("build//dist/", Some("build/dist")),
+            ("https://me:secret@example.com", None),
+            ("ftp://example.com", None),
+        ] {
+            let read = typed.parse::<Address>().ok().map(String::from);
+            assert_eq!(read.as_deref(), address, "{typed}");
+        }
+    }
+}

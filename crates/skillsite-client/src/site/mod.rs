@@ -1,0 +1,191 @@
+//! A skill site, read through dist's own paths.
+//!
+//! Trust runs down a chain: `versions.json` gives the hash of each document, and a document the
+//! hash of each file. Nothing is returned that does not match the link above it.
+
+mod address;
+mod cache;
+mod catalogue;
+mod options;
+mod remote;
+mod store;
+
+use std::time::Duration;
+
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use skillsite_model::{
+    Document, FileEntry, Problem, Sha256, SkillId, SkillRef, Status, VersionEntry, VersionList,
+    layout,
+};
+
+use crate::{Error, Result};
+pub use address::Address;
+pub use cache::default_cache_folder;
+pub use options::{Options, Token};
+use store::{Store, Wanted};
+
+/// The limit for a document, a version list or a search.
+const MAX_DOCUMENT: u64 = 32 << 20;
+/// The limit for an index, a manifest or a bundled file.
+const MAX_FILE: u64 = 256 << 20;
+
+/// A server, a static host or a dist folder. Threads can share it.
+pub struct Site {
+    store: Store,
+    options: Options,
+}
+
+/// One version of a skill, verified.
+#[derive(Debug, Clone)]
+pub struct Skill {
+    /// Its document.
+    pub document: Document,
+    /// The document, byte for byte as the site has it.
+    pub json: Vec<u8>,
+}
+
+impl Site {
+    /// Nothing is read until it is asked for.
+    pub fn new(address: Address, options: Options) -> Self {
+        Self { store: Store::new(address, &options), options }
+    }
+
+    /// Where the site is.
+    pub fn address(&self) -> &Address {
+        self.store.address()
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Why the site could not be reached, if the cache has answered in its place.
+    pub fn outage(&self) -> Option<&str> {
+        self.store.outage()
+    }
+
+    /// Every version that a skill has had, as of today.
+    pub fn versions(&self, id: &SkillId) -> Result<VersionList> {
+        self.versions_within(id, self.options.max_age)
+    }
+
+    /// The highest version in the range that is not retired.
+    pub fn skill(&self, wanted: &SkillRef) -> Result<Skill> {
+        let within = |max_age| {
+            let list = self.versions_within(&wanted.id, max_age)?;
+            let today = self.options.today;
+            let entry = (list.resolve(&wanted.range, today))
+                .map_err(|why| Problem::unresolved(&list, &wanted.range, why, today))?;
+            self.version(&wanted.id, entry)
+        };
+        match within(self.options.max_age) {
+            // The cached list may be from before the last deployment.
+            Err(error) if self.store.cache().is_some() && may_be_outdated(&error) => {
+                within(Duration::ZERO)
+            }
+            result => result,
+        }
+    }
+
+    /// One of a version's files, verified and never cached.
+    pub fn file(&self, document: &Document, file: &FileEntry) -> Result<Vec<u8>> {
+        let path = layout::file(&document.id, &document.version, file.path.as_str());
+        let location = self.address().locate(&path);
+        if file.size > MAX_FILE {
+            return Err(Error::TooLarge { location, limit: MAX_FILE });
+        }
+        let bytes = self.store.bytes(&path, file.size)?;
+        if Sha256::of(&bytes) == file.sha256 {
+            Ok(bytes)
+        } else {
+            Err(Error::Mismatch { location })
+        }
+    }
+
+    pub(crate) fn version(&self, id: &SkillId, entry: &VersionEntry) -> Result<Skill> {
+        // A copy that has the listed hash is right, however old it is.
+        let target = &layout::document(id, &entry.version);
+        let wanted = Wanted { target, limit: MAX_DOCUMENT, max_age: Duration::MAX };
+        self.store.json(wanted, |json, location| {
+            let mismatch = || Error::Mismatch { location: location.to_owned() };
+            if Sha256::of(json).etag() != entry.etag {
+                let tombstone = parse::<Problem>(json, location).ok();
+                return Err(tombstone
+                    .filter(|it| it.status == 410)
+                    .map_or_else(mismatch, Into::into));
+            }
+            let document: Document = parse(json, location)?;
+            let is_listed = (&document.id, &document.version, document.digest)
+                == (id, &entry.version, entry.digest);
+            is_listed.then(|| Skill { document, json: json.to_vec() }).ok_or_else(mismatch)
+        })
+    }
+
+    fn versions_within(&self, id: &SkillId, max_age: Duration) -> Result<VersionList> {
+        let wanted = Wanted { target: &layout::versions(id), limit: MAX_DOCUMENT, max_age };
+        let list = self.store.json(wanted, |json, location| {
+            let list: VersionList = parse(json, location)?;
+            let is_sound =
+                list.id == *id && list.versions.is_sorted_by(|a, b| a.version > b.version);
+            let invalid =
+                || Error::invalid(location, format!("it is not {id}'s list, newest first"));
+            is_sound.then_some(list).ok_or_else(invalid)
+        });
+        let mut list = list.map_err(|error| self.explain_absence(id, error))?;
+        list.advance_to(self.options.today);
+        if let Some(cache) = self.store.cache() {
+            for retired in list.versions.iter().filter(|entry| entry.status == Status::Retired) {
+                cache.remove(&layout::document(id, &retired.version));
+            }
+        }
+        Ok(list)
+    }
+
+    /// Tells an unknown skill from a missing site, by whether the index is there.
+    fn explain_absence(&self, id: &SkillId, error: Error) -> Error {
+        if !is_absence(&error) {
+            return error;
+        }
+        self.store.cache().inspect(|cache| cache.remove(&layout::versions(id)));
+        match self.stored_index(Duration::ZERO) {
+            Ok(index) if index.skills.iter().any(|entry| entry.id == *id) => error,
+            Ok(index) => {
+                Problem::unknown_skill(id.as_str(), index.skills.iter().map(|it| &it.id)).into()
+            }
+            Err(error) => error,
+        }
+    }
+}
+
+/// The ways in which hosts say that a path is not there. S3 says 403.
+fn is_absence(error: &Error) -> bool {
+    matches!(
+        error,
+        Error::Missing { .. } | Error::WebPage { .. } | Error::Refused { status: 403, .. }
+    )
+}
+
+fn may_be_outdated(error: &Error) -> bool {
+    match error {
+        Error::Problem(problem) => problem.status != 404,
+        other => matches!(other, Error::Mismatch { .. }) || is_absence(other),
+    }
+}
+
+fn parse<T: DeserializeOwned>(json: &[u8], location: &str) -> Result<T> {
+    serde_json::from_slice(json).map_err(|cause| Error::invalid(location, cause))
+}
+
+/// Maps the items on as many threads as there may be connections, and stops at the first error.
+pub(crate) fn in_parallel<T: Sync, U: Send>(
+    items: &[T],
+    fetch: impl Fn(&T) -> Result<U> + Sync + Send,
+) -> Result<Vec<U>> {
+    if items.len() <= 1 {
+        return items.iter().map(fetch).collect();
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(items.len().min(remote::CONNECTIONS));
+    let pool = pool.build().map_err(std::io::Error::other)?;
+    pool.install(|| items.par_iter().map(fetch).collect())
+}

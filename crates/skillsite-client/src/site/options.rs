@@ -1,0 +1,61 @@
+//! How to talk to sites.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, SystemTime},
+};
+
+use skillsite_model::Date;
+use url::Url;
+
+/// How to talk to sites. The default has no cache, no token and no agent id.
+#[derive(Clone)]
+pub struct Options {
+    /// The folder that keeps answers, such as [`super::default_cache_folder`].
+    pub cache: Option<PathBuf>,
+    /// How long a cached answer is used without asking the site.
+    pub max_age: Duration,
+    /// How long a site may stay silent.
+    pub timeout: Duration,
+    /// The bearer token.
+    pub token: Option<Token>,
+    /// The `X-Agent-Id` header.
+    pub agent_id: Option<String>,
+    /// The day by which sunsets are judged.
+    pub today: Date,
+}
+
+/// A secret, and the one origin that may see it.
+#[derive(Clone)]
+pub struct Token {
+    /// The secret.
+    pub secret: String,
+    /// Any URL of that origin.
+    pub origin: Url,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            cache: None,
+            max_age: Duration::from_mins(10),
+            timeout: Duration::from_secs(15),
+            token: None,
+            agent_id: None,
+            today: Date::at(SystemTime::now()),
+        }
+    }
+}
+
+impl Options {
+    pub(super) fn token_for(&self, url: &Url) -> Option<&str> {
+        let token = self.token.as_ref().filter(|token| token.origin.origin() == url.origin())?;
+        Some(&token.secret)
+    }
+
+    /// The headers that say who is asking.
+    pub(crate) fn headers_for(&self, url: &Url) -> Vec<(&'static str, String)> {
+        let token = self.token_for(url).map(|token| ("authorization", format!("Bearer {token}")));
+        token.into_iter().chain(self.agent_id.clone().map(|id| ("x-agent-id", id))).collect()
+    }
+}

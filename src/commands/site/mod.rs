@@ -1,0 +1,164 @@
+//! What the commands that read a site share: flags, warnings and the wording of failures.
+
+pub(crate) mod table;
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+    path::PathBuf,
+    time::Duration,
+};
+
+use skillsite_client::{Address, Error, Options, Site, Token};
+use skillsite_model::{Deprecation, SkillId, Version};
+
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+};
+
+const MAX_LISTED_VERSIONS: usize = 20;
+
+/// A site, and how to reach it.
+#[derive(clap::Args)]
+pub(crate) struct SiteArgs {
+    /// The URL of a server or a static host, or a dist folder
+    site: Address,
+    #[command(flatten)]
+    access: Access,
+}
+
+/// How to reach sites.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reaching the site")]
+pub(crate) struct Access {
+    /// A file with the bearer token [default: the token in SKILLSITE_TOKEN]
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    /// The only origin that gets the token [default: the site on the command line]
+    #[arg(long, value_name = "URL", env = "SKILLSITE_TOKEN_FOR")]
+    token_for: Option<Address>,
+    /// The name under which the site logs and limits these requests
+    #[arg(long, value_name = "NAME", env = "SKILLSITE_AGENT_ID", value_parser = header_value)]
+    agent_id: Option<String>,
+    /// How long the site may stay silent
+    #[arg(long, value_name = "SECONDS", default_value_t = 15)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
+    timeout: u64,
+    /// Ask the site even if the cached answer is fresh
+    #[arg(long)]
+    refresh: bool,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
+    /// Where answers are kept [default: skillsite in the user's cache folder]
+    #[arg(long, value_name = "DIR", env = "SKILLSITE_CACHE_DIR")]
+    cache_dir: Option<PathBuf>,
+}
+
+/// The choice between output for people and for programs.
+#[derive(clap::Args)]
+pub(crate) struct Output {
+    /// How to print [default: a table on a terminal, else JSON]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[value(alias = "text")]
+    Table,
+    Json,
+}
+
+impl Output {
+    pub(crate) fn is_table(&self) -> bool {
+        self.format.map_or_else(|| io::stdout().is_terminal(), |format| format == Format::Table)
+    }
+}
+
+impl SiteArgs {
+    pub(crate) fn read<T>(
+        &self,
+        read: impl FnOnce(&Site) -> Result<T, Error>,
+    ) -> Outcome<(Site, T)> {
+        self.access.read(&self.site, read)
+    }
+}
+
+impl Access {
+    /// Opens a site and reads from it, with a warning if the cache had to answer.
+    pub(crate) fn read<T>(
+        &self,
+        address: &Address,
+        read: impl FnOnce(&Site) -> Result<T, Error>,
+    ) -> Outcome<(Site, T)> {
+        let site = Site::new(address.clone(), self.options(Some(address))?);
+        let value = read(&site);
+        site.outage().inspect(|cause| warn_of_outage(cause));
+        Ok((site, value.map_err(explain)?))
+    }
+
+    /// `named` is the site on the command line. A site that only a file names gets no token unasked.
+    pub(crate) fn options(&self, named: Option<&Address>) -> Outcome<Options> {
+        let defaults = Options::default();
+        let origin = self.token_for.as_ref().or(named).and_then(Address::url).cloned();
+        let cache = self.cache_dir.clone().or_else(skillsite_client::default_cache_folder);
+        Ok(Options {
+            cache: cache.filter(|_| !self.no_cache),
+            max_age: if self.refresh { Duration::ZERO } else { defaults.max_age },
+            timeout: Duration::from_secs(self.timeout),
+            token: self.secret()?.zip(origin).map(|(secret, origin)| Token { secret, origin }),
+            agent_id: self.agent_id.clone(),
+            ..defaults
+        })
+    }
+
+    /// The first line that is not blank or a comment, so that the server's token file will do.
+    fn secret(&self) -> Outcome<Option<String>> {
+        let (source, text) = match &self.token_file {
+            Some(path) => (path.display().to_string(), skillsite_client::read_text(path)?),
+            None => ("SKILLSITE_TOKEN".to_owned(), env::var("SKILLSITE_TOKEN").unwrap_or_default()),
+        };
+        match text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')) {
+            Some(line) => header_value(line)
+                .map(Some)
+                .map_err(|cause| Failure::new(format!("the token in {source} {cause}"))),
+            None if self.token_file.is_some() => Err(Failure::new(format!("{source} is empty"))),
+            None => Ok(None),
+        }
+    }
+}
+
+pub(crate) fn header_value(text: &str) -> Result<String, &'static str> {
+    let is_plain = text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
+    is_plain.then(|| text.to_owned()).ok_or("may hold only printable ASCII")
+}
+
+/// An error with its hint, and with the versions that can be had instead.
+pub(crate) fn explain(error: Error) -> Failure {
+    let mut message = error.to_string();
+    if let Error::Problem(problem) = &error {
+        message.extend(problem.reason.iter().map(|reason| format!("\nreason: {reason}")));
+        if let Some(available) = problem.available.as_ref().filter(|it| !it.is_empty()) {
+            let listed: Vec<_> =
+                available.iter().take(MAX_LISTED_VERSIONS).map(Version::to_string).collect();
+            let more = if available.len() > listed.len() { " and older ones" } else { "" };
+            message += &format!("\navailable: {}{more}", listed.join(", "));
+        }
+    }
+    error.hint().into_iter().fold(Failure::new(message), Failure::hint)
+}
+
+pub(crate) fn warn_of_outage(cause: &str) {
+    console::warning(format!("{cause}; this answer is from the cache and may be out of date"));
+}
+
+pub(crate) fn warn_if_deprecated(id: &SkillId, version: &Version, notice: Option<&Deprecation>) {
+    let Some(Deprecation { sunset, successor, reason, .. }) = notice else { return };
+    let mut message = format!("{id} {version} is deprecated");
+    message.extend(sunset.map(|day| format!(" and retires on {day}")));
+    message.extend(reason.as_ref().map(|reason| format!(" ({reason})")));
+    message.extend(successor.as_ref().map(|successor| format!("; use {successor}")));
+    console::warning(message);
+}
