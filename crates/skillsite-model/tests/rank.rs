@@ -26,6 +26,9 @@ fn catalogue() -> Ranker {
         ),
         profile("ocr", "Read a scanned file", json!({"tags": ["Images"]})),
         profile("calculator", "Work out a formula", json!({"trigger_keywords": ["arithmetic"]})),
+        profile("coins", "Cryptocurrency prices. Do not use for shares, or to help a friend.", json!({})),
+        profile("stocks", "Prices of bonds, funds, futures, options, gold and silver", json!({})),
+        profile("current-time", "Say what the clock shows, and help with zones", json!({})),
         profile("tianqi", "查询城市的天气预报", json!({})),
         profile("honyaku", "文章を英語に翻訳します", json!({})),
     ])
@@ -43,6 +46,11 @@ fn a_request_finds_its_skill_first() {
         ("read this scanned page from a file", "ocr"),
         ("some arithmetic, please", "calculator"),
         ("an image", "ocr"),
+        ("ＯＣＲ", "ocr"),
+        ("crypto", "coins"),
+        ("prices", "coins"),
+        ("prices of shares", "stocks"),
+        ("what time is it in Kuala Lumpur", "current-time"),
         ("明天北京天气怎么样", "tianqi"),
         ("この文を翻訳してください", "honyaku"),
     ] {
@@ -52,7 +60,7 @@ fn a_request_finds_its_skill_first() {
 
 #[test]
 fn a_request_that_fits_nothing_gets_the_hint_to_ask() {
-    for request in ["", "what is the", "book a flight to Lima", "page", "帮我订机票"] {
+    for request in ["", "what is the", "book a flight to Lima", "page", "shares", "help me bake rye bread", "帮我订机票"] {
         let answer = catalogue().search(request, 5);
         assert_eq!(answer.skills, [], "{request}");
         assert!(answer.hint.unwrap().contains("ask the user"));

@@ -48,9 +48,9 @@ impl Hit {
         words: impl Iterator<Item = &'a str>,
     ) -> Self {
         let mut matched: Vec<String> = Vec::new();
-        for word in words {
-            if matched.len() < MAX_MATCHED && !matched.iter().any(|known| known == word) {
-                matched.push(word.to_owned());
+        for word in words.map(|word| cut(word, MAX_NAME_BYTES).to_lowercase()) {
+            if matched.len() < MAX_MATCHED && !matched.iter().any(|known| known.contains(&word)) {
+                matched.push(word);
             }
         }
         Self { entry: brief(entry), score: (f64::from(score) * 100.0).ceil() / 100.0, matched }

@@ -5,13 +5,15 @@
 
 mod answer;
 mod profile;
-mod terms;
+mod vocabulary;
+mod words;
 
 use foldhash::{HashMap, HashMapExt};
 
 pub use answer::{Hit, SearchAnswer};
 pub use profile::{CueFile, Cues, Profile};
-use terms::{Term, Vocabulary};
+use profile::Field;
+use vocabulary::{Asked, Learner, RELATIVE, Vocabulary};
 
 /// How many hits a search gives unless it is told otherwise.
 pub const DEFAULT_LIMIT: usize = 5;
@@ -21,9 +23,9 @@ pub const MAX_LIMIT: usize = 100;
 pub const MAX_REQUEST: usize = 1024;
 
 /// BM25's `k1`: how soon repeating a term stops helping.
-const SATURATION: f32 = 1.2;
+const SATURATION: f32 = 1.0;
 /// BM25's `b`: how much a long text dilutes each of its terms.
-const DILUTION: f32 = 0.6;
+const DILUTION: f32 = 0.4;
 /// What a term costs a skill that has it only among the cases it is not for.
 const PENALTY: f32 = 0.7;
 /// A hit that scores less than this share of the best one is noise.
@@ -41,6 +43,16 @@ pub struct Ranker {
 struct Posting {
     skill: u32,
     worth: f32,
+    /// Whether the skill goes by this term: it is in its id, name, keywords or tags.
+    is_label: bool,
+}
+
+/// A word of a request that speaks for a skill.
+struct Match<'a> {
+    word: &'a str,
+    score: f32,
+    /// How far it shows that the skill is meant, up to 1.
+    evidence: f32,
 }
 
 /// How often one skill uses one term, weighted by field.
@@ -48,6 +60,14 @@ struct Posting {
 struct Uses {
     pro: f32,
     contra: f32,
+    is_label: bool,
+}
+
+impl Uses {
+    fn add(&mut self, field: Field) {
+        *(if field == Field::Against { &mut self.contra } else { &mut self.pro }) += field.weight();
+        self.is_label |= field.is_label();
+    }
 }
 
 impl Ranker {
@@ -55,25 +75,23 @@ impl Ranker {
     pub fn new(skills: impl IntoIterator<Item = Profile>) -> Self {
         let mut skills: Vec<Profile> = skills.into_iter().collect();
         skills.sort_by(|a, b| a.entry.id.cmp(&b.entry.id));
-        let mut vocabulary = Vocabulary::default();
+        let mut learner = Learner::new();
         let mut postings: Vec<Vec<Posting>> = Vec::new();
         let mut lengths = Vec::with_capacity(skills.len());
         let mut counts: HashMap<usize, Uses> = HashMap::new();
         for (skill, profile) in (0..).zip(&skills) {
-            for (text, weight) in profile.fields() {
-                vocabulary.learn(text, |term| {
-                    let uses = counts.entry(term).or_default();
-                    *(if weight > 0.0 { &mut uses.pro } else { &mut uses.contra }) += weight;
-                });
+            for (text, field) in profile.fields() {
+                learner.learn(text, |term| counts.entry(term).or_default().add(field));
             }
-            postings.resize(vocabulary.len(), Vec::new());
+            postings.resize(learner.len(), Vec::new());
             lengths.push(counts.values().filter(|uses| uses.pro > 0.0).count() as f32);
-            for (term, Uses { pro, contra }) in counts.drain() {
-                postings[term].push(Posting { skill, worth: if pro > 0.0 { pro } else { contra } });
+            for (term, Uses { pro, contra, is_label }) in counts.drain() {
+                let worth = if pro > 0.0 { pro } else { contra };
+                postings[term].push(Posting { skill, worth, is_label });
             }
         }
         weigh(&mut postings, &lengths);
-        Self { skills, vocabulary, postings }
+        Self { skills, vocabulary: learner.finish(), postings }
     }
 
     /// The skills, by id.
@@ -93,37 +111,72 @@ impl Ranker {
         limit: usize,
         is_wanted: impl Fn(&Profile) -> bool,
     ) -> SearchAnswer {
-        let terms = self.vocabulary.read(request);
-        let mut scores = vec![(0.0, false); self.skills.len()];
-        for term in &terms {
-            for posting in &self.postings[term.number] {
-                let (score, fits) = &mut scores[posting.skill as usize];
-                *score += term.weight * posting.worth;
-                *fits |= term.is_telling && posting.worth > 0.0;
-            }
-        }
-        let mut found: Vec<(f32, usize)> = (scores.into_iter().enumerate())
-            .filter(|&(skill, (score, fits))| fits && score > 0.0 && is_wanted(&self.skills[skill]))
-            .map(|(skill, (score, _))| (score, skill))
+        let words = self.vocabulary.read(request);
+        let mut found: Vec<(f32, usize)> = (self.scores(&words).into_iter().zip(0..))
+            .filter(|&(score, skill)| score > 0.0 && is_wanted(&self.skills[skill]))
             .collect();
-        keep_best(&mut found, limit.min(MAX_LIMIT));
+        // The first five are judged whatever the limit, so that it decides only the length.
+        keep_best(&mut found, limit.clamp(DEFAULT_LIMIT, MAX_LIMIT));
+        if !found.iter().take(DEFAULT_LIMIT).any(|&(_, skill)| self.fits(skill, &words)) {
+            found.clear();
+        }
         let hit = |(score, skill): (f32, usize)| {
-            Hit::new(&self.skills[skill].entry, score, self.matched(skill, &terms))
+            let mut matches: Vec<Match> = self.matches(skill, &words).collect();
+            matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+            Hit::new(&self.skills[skill].entry, score, matches.iter().map(|it| it.word))
         };
-        SearchAnswer::new(found.into_iter().map(hit).collect())
+        SearchAnswer::new(found.into_iter().take(limit).map(hit).collect())
     }
 
-    /// The words of the request that speak for the skill, the weightiest first.
-    fn matched<'a>(&self, skill: usize, terms: &'a [Term]) -> impl Iterator<Item = &'a str> {
-        let worth = |term: &'a Term| {
-            let postings = &self.postings[term.number];
+    /// A word counts once for a skill: by its own term or by a relative, whichever is worth more.
+    fn scores(&self, words: &[Asked]) -> Vec<f32> {
+        let mut scores = vec![0.0; self.skills.len()];
+        let mut worths = vec![0.0; self.skills.len()];
+        for word in words {
+            let own = word.term.map_or(&[][..], |term| &self.postings[term]);
+            own.iter().for_each(|posting| worths[posting.skill as usize] = posting.worth);
+            for &(term, share) in &word.relatives {
+                for posting in &self.postings[term] {
+                    let worth = &mut worths[posting.skill as usize];
+                    if *worth >= 0.0 {
+                        *worth = f32::max(*worth, share * posting.worth);
+                    }
+                }
+            }
+            let related = word.relatives.iter().flat_map(|&(term, _)| &self.postings[term]);
+            for skill in own.iter().chain(related).map(|posting| posting.skill as usize) {
+                scores[skill] += word.weight * std::mem::take(&mut worths[skill]);
+            }
+        }
+        scores
+    }
+
+    /// Whether the match is more than chance: it has one telling word, two vague ones, or a third
+    /// of what the request says.
+    fn fits(&self, skill: usize, words: &[Asked]) -> bool {
+        let said: f32 = words.iter().map(|word| word.substance).sum();
+        self.matches(skill, words).map(|it| it.evidence).sum::<f32>() >= f32::min(1.0, said / 3.0)
+    }
+
+    fn matches<'a>(&self, skill: usize, words: &[Asked<'a>]) -> impl Iterator<Item = Match<'a>> {
+        let posting = move |term: usize| {
+            let postings = &self.postings[term];
             let at = postings.binary_search_by_key(&skill, |posting| posting.skill as usize);
-            Some((term.weight * postings[at.ok()?].worth, term.word.as_str()))
+            Some(postings[at.ok()?])
         };
-        let telling = terms.iter().filter(|term| term.is_telling);
-        let mut words: Vec<_> = telling.filter_map(worth).filter(|word| word.0 > 0.0).collect();
-        words.sort_by(|a, b| b.0.total_cmp(&a.0));
-        words.into_iter().map(|(_, word)| word)
+        words.iter().filter_map(move |word| {
+            let (worth, evidence) = match word.term.and_then(posting) {
+                Some(Posting { worth, is_label, .. }) => {
+                    (worth, if is_label { f32::min(1.0, 2.0 * word.substance) } else { word.substance })
+                }
+                None => {
+                    let relatives = word.relatives.iter();
+                    let worths = relatives.filter_map(|&(it, share)| Some(share * posting(it)?.worth));
+                    (worths.fold(0.0, f32::max), RELATIVE * word.substance)
+                }
+            };
+            (worth > 0.0).then_some(Match { word: word.shown, score: word.weight * worth, evidence })
+        })
     }
 }
 

@@ -7,12 +7,46 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Definition, Document, IndexEntry, SkillId};
 
-// What a word counts in each field, where a word of the intent counts one.
-const NAME: f32 = 2.0;
-const KEYWORD: f32 = 3.0;
-const TAG: f32 = 1.5;
-const TRIGGER: f32 = 1.2;
-const AGAINST: f32 = -1.0;
+/// Phrases with which an intent turns to what the skill is not for, up to the end of the sentence.
+const DISCLAIMERS: [&str; 10] = [
+    "do not use",
+    "don't use",
+    "never use",
+    "do not trigger",
+    "not for ",
+    "not intended for ",
+    "not suitable for ",
+    "不适用",
+    "不用于",
+    "不要用于",
+];
+
+/// Where in a skill a word stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Field {
+    Keyword,
+    Name,
+    Tag,
+    Trigger,
+    Intent,
+    Against,
+}
+
+impl Field {
+    /// What one word counts there.
+    pub(super) fn weight(self) -> f32 {
+        match self {
+            Self::Keyword => 3.0,
+            Self::Name | Self::Tag => 1.5,
+            Self::Trigger | Self::Intent => 1.0,
+            Self::Against => -1.0,
+        }
+    }
+
+    pub(super) fn is_label(self) -> bool {
+        matches!(self, Self::Keyword | Self::Name | Self::Tag)
+    }
+}
 
 /// One skill, as the ranker takes it.
 #[derive(Debug, Clone, PartialEq)]
@@ -92,18 +126,34 @@ impl Profile {
         self.cues.tags.iter().any(|own| own.to_lowercase() == tag.to_lowercase())
     }
 
-    /// Each text with the weight of its words, which is negative where they count against the skill.
-    pub(super) fn fields(&self) -> impl Iterator<Item = (&str, f32)> {
+    /// Each of its texts, with the field that it counts as.
+    pub(super) fn fields(&self) -> impl Iterator<Item = (&str, Field)> {
         let Self { entry, cues } = self;
         let lists = [
-            (entry.name.as_slice(), NAME),
-            (&cues.trigger_keywords, KEYWORD),
-            (&cues.tags, TAG),
-            (&cues.when_to_use, TRIGGER),
-            (&cues.when_not_to_use, AGAINST),
+            (entry.name.as_slice(), Field::Name),
+            (&cues.trigger_keywords, Field::Keyword),
+            (&cues.tags, Field::Tag),
+            (&cues.when_to_use, Field::Trigger),
+            (&cues.when_not_to_use, Field::Against),
         ];
         let listed = (lists.into_iter())
-            .flat_map(|(texts, weight)| texts.iter().map(move |text| (text.as_str(), weight)));
-        [(entry.id.as_str(), NAME), (&entry.intent, 1.0)].into_iter().chain(listed)
+            .flat_map(|(texts, field)| texts.iter().map(move |text| (text.as_str(), field)));
+        let sentences = entry.intent.split(". ").flat_map(|it| it.split([';', '\n', '。', '；']));
+        let intent = sentences.map(split_disclaimer);
+        let intent = intent.flat_map(|(pro, contra)| [(pro, Field::Intent), (contra, Field::Against)]);
+        [(entry.id.as_str(), Field::Name)].into_iter().chain(intent).chain(listed)
     }
+}
+
+/// A sentence before and after the phrase with which it disclaims something.
+fn split_disclaimer(sentence: &str) -> (&str, &str) {
+    let lower = sentence.to_ascii_lowercase();
+    // Only a phrase that opens a clause: "files that do not use tabs" disclaims nothing.
+    let opens_clause = |at: usize| {
+        let before = lower[..at].trim_end();
+        !before.ends_with(|c: char| c.is_ascii_alphanumeric()) || before.ends_with(" but")
+    };
+    let found = (DISCLAIMERS.iter().filter(|phrase| lower.contains(**phrase)))
+        .filter_map(|phrase| Some((lower.find(phrase).filter(|&at| opens_clause(at))?, phrase.len())));
+    found.min().map_or((sentence, ""), |(at, length)| (&sentence[..at], &sentence[at + length..]))
 }
