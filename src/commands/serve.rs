@@ -1,10 +1,135 @@
 //! `skillsite serve`.
 
-use crate::failure::{Failure, Outcome};
+use std::{
+    net::{IpAddr, SocketAddr, ToSocketAddrs},
+    num::NonZeroU32,
+    path::PathBuf,
+    time::Duration,
+};
+
+use skillsite_model::text::count;
+use skillsite_serve::{Error, Event, IpNet, LogTarget, Options, Server, hyper::Uri};
+
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// The built site
+    #[arg(default_value = "dist")]
+    dist: PathBuf,
+    /// The address to listen on; port 0 picks a free one
+    #[arg(long, value_name = "HOST:PORT", value_parser = listen_address)]
+    #[arg(default_value_t = Options::default().listen)]
+    listen: SocketAddr,
+    /// Require one of the bearer tokens in this file, one a line
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    /// Requests a minute for each X-Agent-Id on /api and /mcp; 0 for no limit
+    #[arg(long, value_name = "N")]
+    #[arg(default_value_t = Options::default().agent_rate.map_or(0, NonZeroU32::get))]
+    agent_rate: u32,
+    /// Requests a minute for each client address; 0 for no limit
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    address_rate: u32,
+    /// Believe the X-Forwarded-For and Host of this proxy, an address or a CIDR block
+    #[arg(long, value_name = "ADDRESS", value_delimiter = ',', value_parser = network)]
+    trusted_proxy: Vec<IpNet>,
+    /// Answer MCP under this host name
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = host)]
+    allow_host: Vec<String>,
+    /// Let web pages of this origin use MCP, such as https://app.example.com
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
+    allow_origin: Vec<String>,
+    /// Append one JSON line a request to this file, or `-` for stdout
+    #[arg(long, value_name = "FILE")]
+    access_log: Option<PathBuf>,
+    /// How long a client may stall in a request or an answer
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    #[arg(default_value_t = Options::default().timeout.as_secs())]
+    timeout: u64,
+}
 
-pub(crate) fn run(_: Args) -> Outcome {
-    Err(Failure::usage("`serve` is not built yet"))
+pub(crate) fn run(args: Args) -> Outcome {
+    let log_target = |path: PathBuf| {
+        if path.as_os_str() == "-" { LogTarget::Stdout } else { LogTarget::File(path) }
+    };
+    let options = Options {
+        listen: args.listen,
+        token_file: args.token_file,
+        agent_rate: NonZeroU32::new(args.agent_rate),
+        address_rate: NonZeroU32::new(args.address_rate),
+        trusted_proxies: args.trusted_proxy,
+        allowed_hosts: args.allow_host,
+        allowed_origins: args.allow_origin,
+        access_log: args.access_log.map(log_target),
+        timeout: Duration::from_secs(args.timeout),
+        ..Options::default()
+    };
+    let server = Server::bind(&args.dist, &options, report).map_err(explain)?;
+    let skills = count(server.service().skill_count(), "skill");
+    let audience = match (&options.token_file, options.listen.ip().is_loopback()) {
+        (Some(_), _) => "to holders of a token",
+        (None, true) => "to this machine",
+        (None, false) => "to anyone who can reach this address",
+    };
+    console::note(format!("Serving {skills} from {} {audience}", args.dist.display()));
+    console::data(format!("http://{}/", server.address()))?;
+    server.run();
+    Ok(())
+}
+
+fn report(event: Event) {
+    match event {
+        Event::Reloaded(skills) => console::note(format!("Reloaded {}", count(skills, "skill"))),
+        Event::TokensReloaded(tokens) => console::note(format!("Read {}", count(tokens, "token"))),
+        Event::ReloadFailed(error) => {
+            console::warning(format!("{error}; the last good site stays"))
+        }
+        Event::TokensFailed(error) => console::warning(format!("{error}; the last tokens stay")),
+        Event::LogFailed(error) => console::warning(format!("{error}; log records are being lost")),
+    }
+}
+
+/// Why a server did not start, and what to do about it.
+pub(crate) fn explain(error: Error) -> Failure {
+    let hint = match error {
+        Error::NotBuilt(_) | Error::Damaged { .. } => "run `skillsite build`",
+        Error::Listen { .. } => "choose another address with --listen; port 0 picks a free one",
+        _ => return error.into(),
+    };
+    Failure::new(error).hint(hint)
+}
+
+/// `HOST:PORT`, or a bare port on loopback.
+pub(crate) fn listen_address(text: &str) -> Result<SocketAddr, String> {
+    if let Ok(port) = text.parse() {
+        return Ok(SocketAddr::new(Options::default().listen.ip(), port));
+    }
+    let found = text.to_socket_addrs().into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
+    found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:8080 or 0.0.0.0:8080".to_owned())
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    (text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)))
+        .map_err(|_| "expected an address or a block, such as 10.0.0.7 or 10.0.0.0/8")
+}
+
+fn host(text: &str) -> Result<String, &'static str> {
+    let host = text.parse().ok().and_then(|uri: Uri| uri.host().map(str::to_owned));
+    host.filter(|host| !host.contains('*')).ok_or("expected a name, such as skills.example.com")
+}
+
+/// The origin as a browser sends it: no path, and no port where that is the scheme's own.
+fn origin(text: &str) -> Result<String, &'static str> {
+    let uri = text.parse::<Uri>().ok().filter(|_| !text.contains('*'));
+    let parts = uri.as_ref().and_then(|uri| Some((uri.scheme_str()?, uri.host()?, uri.port_u16())));
+    match parts.ok_or("expected an origin, such as https://app.example.com")? {
+        (scheme @ "https", host, Some(443))
+        | (scheme @ "http", host, Some(80))
+        | (scheme, host, None) => Ok(format!("{scheme}://{host}")),
+        (scheme, host, Some(port)) => Ok(format!("{scheme}://{host}:{port}")),
+    }
 }

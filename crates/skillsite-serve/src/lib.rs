@@ -1,1 +1,54 @@
 //! A read-only HTTP and MCP server for a built skill site.
+//!
+//! It knows only dist. It never writes there and never runs a skill, and a document that it sends
+//! is the very bytes of a file in dist, so it agrees with any static host of the same folder.
+//!
+//! ```no_run
+//! use skillsite_serve::{Options, Server};
+//!
+//! let server = Server::bind("dist".as_ref(), &Options::default(), |event| eprintln!("{event:?}"))?;
+//! println!("http://{}", server.address());
+//! server.run();
+//! # Ok::<(), skillsite_serve::Error>(())
+//! ```
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `net` | Sockets, timeouts and hyper |
+//! | `service` | One request: `access`, then `routes` or `mcp`, then `metrics` and `log` |
+//! | `http` | Validators, codings, caching and parameters |
+//! | `reader` | The questions that the API and MCP share |
+//! | `library`, `watch` | Which site is being served, and reloading |
+//! | `site` | One dist on one day, with its documents in memory |
+//! | `store` | The other files, verified and cached |
+
+mod access;
+mod error;
+mod halt;
+mod http;
+mod library;
+mod log;
+mod mcp;
+mod metrics;
+mod net;
+mod options;
+mod reader;
+mod recent;
+mod routes;
+mod server;
+mod service;
+mod site;
+mod store;
+mod visit;
+mod watch;
+
+pub use error::Error;
+pub use http::Body;
+pub use hyper;
+pub use ipnet::IpNet;
+pub use log::LogTarget;
+pub use net::TargetFixer;
+use options::Report;
+pub use options::{Event, Options};
+pub use server::{Server, Stopper};
+pub use service::Service;

@@ -1,0 +1,97 @@
+//! Who may ask, and how often. No refusal made here depends on what the site holds.
+
+mod rate;
+mod tokens;
+
+use std::{net::IpAddr, time::Instant};
+
+use hyper::{
+    HeaderMap,
+    header::{self, HeaderName},
+};
+use ipnet::IpNet;
+use skillsite_model::Problem;
+pub(crate) use tokens::Tokens;
+
+use self::rate::RateLimit;
+use crate::{
+    Error, Options,
+    http::{Reply, negotiate},
+};
+
+pub(crate) const AGENT_ID: HeaderName = HeaderName::from_static("x-agent-id");
+const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+
+pub(crate) struct Gate {
+    pub(crate) tokens: Option<Tokens>,
+    agents: Option<RateLimit>,
+    addresses: Option<RateLimit>,
+    proxies: Vec<IpNet>,
+}
+
+impl Gate {
+    pub(crate) fn new(options: &Options) -> Result<Self, Error> {
+        Ok(Self {
+            tokens: options.token_file.as_deref().map(Tokens::open).transpose()?,
+            agents: options.agent_rate.map(RateLimit::new),
+            addresses: options.address_rate.map(RateLimit::new),
+            proxies: options.trusted_proxies.clone(),
+        })
+    }
+
+    /// The refusal, if there is one. `is_api` says whether the limit by agent applies.
+    ///
+    /// The limit by address comes first, so that it slows guessing; the one by agent comes last, so
+    /// that a stranger cannot use up an agent's requests.
+    pub(crate) fn refusal(&self, headers: &HeaderMap, peer: IpAddr, is_api: bool) -> Option<Reply> {
+        if let Some(limit) = &self.addresses
+            && let Err(wait) = limit.take(network(self.client(headers, peer)), Instant::now())
+        {
+            return Some(too_fast("address", limit, wait));
+        }
+        if self.tokens.as_ref().is_some_and(|tokens| !tokens.admit(headers)) {
+            let hint = "Send `Authorization: Bearer TOKEN`. The site's operator gives out tokens.";
+            let problem = Problem::new(401, "unauthorized", "This site needs a valid token.", hint);
+            return Some(Reply::problem(&problem).with_static(header::WWW_AUTHENTICATE, "Bearer"));
+        }
+        let limit = self.agents.as_ref().filter(|_| is_api)?;
+        let agent = headers.get(AGENT_ID).filter(|agent| !agent.is_empty())?;
+        limit
+            .take(agent.as_bytes(), Instant::now())
+            .err()
+            .map(|wait| too_fast("agent", limit, wait))
+    }
+
+    pub(crate) fn is_proxy(&self, address: IpAddr) -> bool {
+        self.proxies.iter().any(|proxies| proxies.contains(&address))
+    }
+
+    /// The last address on the way here that is no trusted proxy. The client wrote the earlier ones.
+    fn client(&self, headers: &HeaderMap, peer: IpAddr) -> IpAddr {
+        let mut hops = negotiate::list(headers, FORWARDED_FOR).rev().map_while(|hop| {
+            hop.parse().or_else(|_| hop.parse().map(|it: std::net::SocketAddr| it.ip())).ok()
+        });
+        let mut client = peer;
+        while self.is_proxy(client)
+            && let Some(hop) = hops.next()
+        {
+            client = IpAddr::to_canonical(&hop);
+        }
+        client
+    }
+}
+
+/// One IPv6 subscriber has a whole /64.
+fn network(address: IpAddr) -> IpAddr {
+    match address {
+        IpAddr::V4(_) => address,
+        IpAddr::V6(address) => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
+    }
+}
+
+fn too_fast(who: &str, limit: &RateLimit, wait: u64) -> Reply {
+    let detail = format!("This {who} has made over {} requests in a minute.", limit.per_minute);
+    let hint = format!("Wait {wait} s. If the same request keeps failing, stop and tell the user.");
+    let problem = Problem::new(429, "rate_limited", detail, hint);
+    Reply::problem(&problem).with(header::RETRY_AFTER, wait.into())
+}

@@ -1,0 +1,85 @@
+//! Bearer tokens. Only their hashes are kept, and no message quotes one.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use arc_swap::ArcSwap;
+use hyper::{HeaderMap, header::AUTHORIZATION};
+use skillsite_model::Sha256;
+use subtle::{Choice, ConstantTimeEq};
+
+use crate::{Error, store::disk::Stamp};
+
+pub(crate) struct Tokens {
+    path: PathBuf,
+    loaded: ArcSwap<Loaded>,
+}
+
+struct Loaded {
+    stamp: Option<Stamp>,
+    hashes: Vec<Sha256>,
+}
+
+impl Tokens {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let loaded = load(path)?;
+        if loaded.hashes.is_empty() {
+            return Err(Error::file(path, io::Error::other("it holds no token")));
+        }
+        Ok(Self { path: path.to_owned(), loaded: ArcSwap::from_pointee(loaded) })
+    }
+
+    /// Reads the file again if it has changed, and says how many tokens it now has.
+    /// An emptied file shuts everyone out.
+    pub(crate) fn refresh(&self) -> Result<Option<usize>, Error> {
+        if Stamp::at(&self.path) == self.loaded.load().stamp {
+            return Ok(None);
+        }
+        let loaded = load(&self.path)?;
+        let count = loaded.hashes.len();
+        self.loaded.store(Arc::new(loaded));
+        Ok(Some(count))
+    }
+
+    /// Whether the request carries a valid token. Comparing hashes hides even a token's length.
+    pub(super) fn admit(&self, headers: &HeaderMap) -> bool {
+        let credentials =
+            headers.get(AUTHORIZATION).and_then(|it| it.to_str().ok()?.split_once(' '));
+        let Some((_, token)) = credentials.filter(|it| it.0.eq_ignore_ascii_case("bearer")) else {
+            return false;
+        };
+        let given = Sha256::of(token.trim().as_bytes());
+        let loaded = self.loaded.load();
+        let matches = loaded.hashes.iter().map(|hash| hash.as_bytes().ct_eq(given.as_bytes()));
+        matches.fold(Choice::from(0), |any, this| any | this).into()
+    }
+}
+
+fn load(path: &Path) -> Result<Loaded, Error> {
+    let stamp = Stamp::at(path);
+    let bytes = fs::read(path).map_err(|cause| Error::file(path, cause))?;
+    let hashes = parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|line| {
+        let cause = format!("line {line} is not one token of printable ASCII without spaces");
+        Error::file(path, io::Error::other(cause))
+    })?;
+    Ok(Loaded { stamp, hashes })
+}
+
+/// One token a line; a `#` that starts a word starts a comment. An error is a line's number.
+fn parse(text: &str) -> Result<Vec<Sha256>, usize> {
+    let mut hashes = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
+        match (words.next(), words.next()) {
+            (None, _) => {}
+            (Some(token), None) if token.bytes().all(|byte| byte.is_ascii_graphic()) => {
+                hashes.push(Sha256::of(token.as_bytes()));
+            }
+            _ => return Err(number),
+        }
+    }
+    Ok(hashes)
+}

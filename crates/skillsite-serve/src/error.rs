@@ -1,0 +1,57 @@
+//! Why the server cannot start, or cannot take up a change.
+
+use std::{io, net::SocketAddr, path::PathBuf};
+
+/// Why the server cannot start, or cannot take up a change.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The folder has no manifest.
+    #[error("{} is not a built site: it has no manifest.json", .0.display())]
+    NotBuilt(PathBuf),
+    /// A file of dist is missing, altered or malformed.
+    #[error("{} is damaged: {cause}", path.display())]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The dist was built by a later skillsite.
+    #[error("{} has format {format}, which needs a newer skillsite", path.display())]
+    Format {
+        /// The manifest.
+        path: PathBuf,
+        /// Its format number.
+        format: u32,
+    },
+    /// A file cannot be read or written.
+    #[error("cannot use {}: {cause}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// Why not.
+        cause: io::Error,
+    },
+    /// The address cannot be bound.
+    #[error("cannot listen on {address}: {cause}")]
+    Listen {
+        /// The address.
+        address: SocketAddr,
+        /// Why not.
+        cause: io::Error,
+    },
+    /// The system refused a thread or a signal handler.
+    #[error("cannot start the server: {0}")]
+    System(io::Error),
+}
+
+impl Error {
+    pub(crate) fn damaged(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self::Damaged { path: path.into(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn file(path: impl Into<PathBuf>, cause: io::Error) -> Self {
+        Self::File { path: path.into(), cause }
+    }
+}

@@ -1,0 +1,58 @@
+//! Why answering stopped short.
+//!
+//! Answering is plain synchronous code. It first runs on the thread that reads the socket, where
+//! it must not wait; at the first slow step it halts, and is run again on a thread that may.
+
+use skillsite_model::Problem;
+
+pub(crate) type Attempt<T> = Result<T, Halt>;
+
+pub(crate) enum Halt {
+    /// This is the answer.
+    Problem(Box<Problem>),
+    /// The work is too slow for this thread.
+    WouldBlock,
+    /// A file on disk is not what the loaded manifest says, so a reload is likely on its way.
+    Stale,
+}
+
+impl Halt {
+    /// What the client is told when no further attempt is made.
+    pub(crate) fn into_problem(self) -> Box<Problem> {
+        let (code, detail) = match self {
+            Self::Problem(problem) => return problem,
+            Self::WouldBlock => ("busy", "The server has too many large answers under way."),
+            Self::Stale => ("site_changing", "The file on disk is not the one in manifest.json."),
+        };
+        let hint = "Try again in a second. If this lasts, tell the operator.";
+        Box::new(Problem::new(503, code, detail, hint))
+    }
+}
+
+impl From<Problem> for Halt {
+    fn from(problem: Problem) -> Self {
+        Self::Problem(Box::new(problem))
+    }
+}
+
+/// The kind of thread that an attempt runs on.
+#[derive(Clone, Copy)]
+pub(crate) enum Thread {
+    Socket,
+    Blocking,
+}
+
+impl Thread {
+    /// To be called before a step that reads the disk or computes for long.
+    pub(crate) fn may_block(self) -> Attempt<()> {
+        match self {
+            Self::Socket => Err(Halt::WouldBlock),
+            Self::Blocking => Ok(()),
+        }
+    }
+
+    /// To be called before a step that works through so many bytes.
+    pub(crate) fn may_process(self, bytes: usize) -> Attempt<()> {
+        if bytes <= 32 << 10 { Ok(()) } else { self.may_block() }
+    }
+}

@@ -1,0 +1,199 @@
+//! HTTP semantics: validators, codings, caching and problem documents. Nothing here knows skills.
+
+mod body;
+mod media;
+pub(crate) mod negotiate;
+pub(crate) mod query;
+
+pub use body::Body;
+use hyper::{
+    HeaderMap, Response, StatusCode,
+    header::{self, HeaderName, HeaderValue},
+};
+pub(crate) use media::MediaType;
+use skillsite_model::{Problem, to_json};
+
+use crate::{
+    halt::{Attempt, Thread},
+    store::{Content, Encoding, Etags, Stored},
+};
+
+pub(crate) const JSON: &str = "application/json; charset=utf-8";
+/// How long documents and indexes may be cached, in seconds.
+pub(crate) const BRIEFLY: u64 = 60;
+/// Below this, a compressed body saves less than its headers cost.
+const MIN_COMPRESSED_BYTES: usize = 256;
+/// Room for every header of an ordinary answer, so that the map never grows.
+const USUAL_HEADERS: usize = 12;
+
+/// An answer in the making.
+pub(crate) struct Reply(Response<Body>);
+
+/// What every answer to one request depends on.
+#[derive(Clone, Copy)]
+pub(crate) struct Exchange<'a> {
+    pub(crate) headers: &'a HeaderMap,
+    /// Whether shared caches must not keep the answer.
+    pub(crate) is_private: bool,
+    pub(crate) thread: Thread,
+}
+
+impl Exchange<'_> {
+    /// 200 with a JSON body, or 304.
+    pub(crate) fn json(&self, content: &Content) -> Attempt<Reply> {
+        let reply = self.content(content, HeaderValue::from_static(JSON), true)?;
+        Ok(self.cached(reply, BRIEFLY))
+    }
+
+    /// 200 with a file, or 304.
+    pub(crate) fn file(&self, path: &str, file: Stored, max_age: u64) -> Attempt<Reply> {
+        let media_type = |is_text| {
+            let MediaType { name, is_text } = MediaType::of(path, is_text);
+            (text_value([name, if is_text { "; charset=utf-8" } else { "" }].concat()), is_text)
+        };
+        let reply = match file {
+            Stored::Memory(content) => {
+                let (media_type, is_text) = media_type(Some(content.is_text()));
+                self.content(&content, media_type, is_text)?
+            }
+            Stored::Disk(file, entry) => {
+                let etags = Etags::new(&entry.sha256);
+                let body = || Ok(Body::file(file, entry));
+                self.conditional(&etags, Encoding::Identity, media_type(None).0, body)?
+            }
+        };
+        Ok(self.cached(reply, max_age))
+    }
+
+    /// 302 to a relative URL.
+    pub(crate) fn redirect(&self, location: String) -> Reply {
+        let reply = Reply::new(StatusCode::FOUND).with(header::LOCATION, text_value(location));
+        self.cached(reply, BRIEFLY)
+    }
+
+    fn content(&self, content: &Content, media_type: HeaderValue, is_text: bool) -> Attempt<Reply> {
+        let varies = is_text && content.bytes.len() >= MIN_COMPRESSED_BYTES;
+        let encoding = if varies { negotiate::encoding(self.headers) } else { Encoding::Identity };
+        let body = || content.encoded(encoding, self.thread).map(Body::from);
+        let reply = self.conditional(&content.etags, encoding, media_type, body)?;
+        Ok(if varies { reply.with_static(header::VARY, "accept-encoding") } else { reply })
+    }
+
+    fn conditional(
+        &self,
+        etags: &Etags,
+        encoding: Encoding,
+        media_type: HeaderValue,
+        body: impl FnOnce() -> Attempt<Body>,
+    ) -> Attempt<Reply> {
+        // The ETag of a 304 tells a cache which of its copies to refresh.
+        if let Some(held) = negotiate::held(self.headers, etags, encoding) {
+            let etag = etags.of(held).clone();
+            return Ok(Reply::new(StatusCode::NOT_MODIFIED).with(header::ETAG, etag));
+        }
+        let reply = Reply::new(StatusCode::OK).with_body(media_type, body()?);
+        let reply = reply.with(header::ETAG, etags.of(encoding).clone());
+        Ok(match encoding {
+            Encoding::Identity => reply,
+            _ => reply.with_static(header::CONTENT_ENCODING, encoding.name()),
+        })
+    }
+
+    fn cached(&self, reply: Reply, max_age: u64) -> Reply {
+        let policy = match (self.is_private, max_age) {
+            (false, BRIEFLY) => HeaderValue::from_static("public, max-age=60"),
+            (false, _) => text_value(format!("public, max-age={max_age}")),
+            (true, _) => text_value(format!("private, max-age={max_age}")),
+        };
+        reply.with(header::CACHE_CONTROL, policy)
+    }
+}
+
+impl Reply {
+    pub(crate) fn new(status: StatusCode) -> Self {
+        let mut response = Response::new(Body::default());
+        *response.status_mut() = status;
+        *response.headers_mut() = HeaderMap::with_capacity(USUAL_HEADERS);
+        Self(response)
+    }
+
+    /// An answer that no cache may keep.
+    pub(crate) fn uncached(status: StatusCode, media_type: &'static str, body: Vec<u8>) -> Self {
+        let reply = Self::new(status).with_body(HeaderValue::from_static(media_type), body.into());
+        reply.with_static(header::CACHE_CONTROL, "private, no-store")
+    }
+
+    pub(crate) fn problem(problem: &Problem) -> Self {
+        let status = StatusCode::from_u16(problem.status).unwrap_or(StatusCode::BAD_REQUEST);
+        let media_type = "application/problem+json; charset=utf-8";
+        let reply = Self::uncached(status, media_type, to_json(problem));
+        match status {
+            StatusCode::SERVICE_UNAVAILABLE => reply.with_static(header::RETRY_AFTER, "1"),
+            _ => reply,
+        }
+    }
+
+    /// 405, with the methods that the path does take.
+    pub(crate) fn wrong_method(allowed: &'static str) -> Self {
+        let detail = "This path does not take that method; the server only reads.";
+        let problem = Problem::new(405, "method_not_allowed", detail, format!("Use {allowed}."));
+        Self::problem(&problem).with_static(header::ALLOW, allowed)
+    }
+
+    /// The answer to `OPTIONS`, which is the same whether or not the path exists.
+    pub(crate) fn preflight(allowed: &'static str) -> Self {
+        Self::new(StatusCode::NO_CONTENT)
+            .with_static(header::ALLOW, allowed)
+            .with_static(header::ACCESS_CONTROL_ALLOW_METHODS, allowed)
+            // The wildcard covers every header but `Authorization`.
+            .with_static(
+                header::ACCESS_CONTROL_ALLOW_HEADERS,
+                "authorization, if-none-match, x-agent-id, *",
+            )
+            .with_static(header::ACCESS_CONTROL_MAX_AGE, "86400")
+    }
+
+    pub(crate) fn with(mut self, name: HeaderName, value: HeaderValue) -> Self {
+        self.0.headers_mut().insert(name, value);
+        self
+    }
+
+    pub(crate) fn with_static(self, name: HeaderName, value: &'static str) -> Self {
+        self.with(name, HeaderValue::from_static(value))
+    }
+
+    fn with_body(mut self, media_type: HeaderValue, body: Body) -> Self {
+        *self.0.body_mut() = body;
+        self.with(header::CONTENT_TYPE, media_type)
+    }
+
+    /// Adds what every answer carries, and leaves out the body where only the head was asked for.
+    pub(crate) fn finish(self, is_head: bool) -> Response<Body> {
+        const EXPOSED: HeaderValue =
+            HeaderValue::from_static("etag, skill-version, deprecation, sunset, link, retry-after");
+        let Self(mut response) = self
+            .with(header::ACCESS_CONTROL_ALLOW_ORIGIN, const { HeaderValue::from_static("*") })
+            .with(header::ACCESS_CONTROL_EXPOSE_HEADERS, EXPOSED);
+        if response.status() == StatusCode::NOT_MODIFIED {
+            return response;
+        }
+        let nosniff = const { HeaderValue::from_static("nosniff") };
+        response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, nosniff);
+        if is_head {
+            let size = hyper::body::Body::size_hint(&std::mem::take(response.body_mut())).lower();
+            response.headers_mut().insert(header::CONTENT_LENGTH, size.into());
+        }
+        response
+    }
+}
+
+impl From<Response<Body>> for Reply {
+    fn from(response: Response<Body>) -> Self {
+        Self(response)
+    }
+}
+
+/// A header value made of validated or percent-encoded parts.
+pub(crate) fn text_value(text: String) -> HeaderValue {
+    HeaderValue::try_from(text).expect("the text has no control character")
+}

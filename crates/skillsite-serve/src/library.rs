@@ -1,0 +1,115 @@
+//! The site that is being served, and how it is replaced by the next.
+
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant, SystemTime},
+};
+
+use arc_swap::ArcSwap;
+use skillsite_model::{Date, Problem, layout};
+
+use crate::{
+    Error,
+    halt::{Attempt, Halt, Thread},
+    reader::Reader,
+    site::Site,
+    store::{Store, disk::Stamp},
+    visit::Visit,
+};
+
+/// How long a request waits for the reload that explains a changed file.
+const PATIENCE: Duration = Duration::from_secs(3);
+const RECHECK: Duration = Duration::from_millis(20);
+
+pub(crate) struct Library {
+    site: ArcSwap<Site>,
+    store: Store,
+    pub(crate) clock: fn() -> SystemTime,
+    /// The stamp of the loaded manifest. Whoever replaces the site holds this lock.
+    loaded: Mutex<Option<Stamp>>,
+}
+
+impl Library {
+    pub(crate) fn open(folder: &Path, clock: fn() -> SystemTime) -> Result<Self, Error> {
+        let stamp = Stamp::at(&folder.join(layout::MANIFEST));
+        let site = ArcSwap::from_pointee(Site::load(folder, None, Date::at(clock()))?);
+        Ok(Self { site, store: Store::new(), clock, loaded: Mutex::new(stamp) })
+    }
+
+    /// How many skills have a latest version.
+    pub(crate) fn skill_count(&self) -> usize {
+        self.site.load().latest().count()
+    }
+
+    /// The stamp of the manifest on disk, if there is one and it is not the loaded one.
+    pub(crate) fn pending_change(&self) -> Option<Stamp> {
+        let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        Stamp::at(&self.site.load().folder.join(layout::MANIFEST)).filter(|it| Some(*it) != *loaded)
+    }
+
+    /// Loads the folder again. On an error the present site stays.
+    pub(crate) fn reload(&self) -> Result<(), Error> {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let previous = self.site.load_full();
+        let stamp = Stamp::at(&previous.folder.join(layout::MANIFEST));
+        let site = Site::load(&previous.folder, Some(&previous), Date::at((self.clock)()))?;
+        self.site.store(Arc::new(site));
+        *loaded = stamp;
+        Ok(())
+    }
+
+    /// Runs `work` once, on this thread.
+    pub(crate) fn attempt<T>(
+        &self,
+        thread: Thread,
+        visit: &mut Visit,
+        work: impl FnOnce(&mut Reader) -> Attempt<T>,
+    ) -> Attempt<T> {
+        let now = (self.clock)();
+        let mut site = self.site.load();
+        if site.is_outdated(now) {
+            thread.may_block()?;
+            self.advance_to(now);
+            site = self.site.load();
+        }
+        work(&mut Reader { site: &site, store: &self.store, now, thread, visit })
+    }
+
+    /// Runs `work` on a thread that may block, and again after a reload if a file had changed.
+    pub(crate) async fn consult<T: Send + 'static>(
+        self: &Arc<Self>,
+        visit: &mut Visit,
+        work: impl Fn(&mut Reader) -> Attempt<T> + Send + Sync + 'static,
+    ) -> Result<T, Box<Problem>> {
+        let (work, deadline) = (Arc::new(work), Instant::now() + PATIENCE);
+        loop {
+            let tried = Arc::downgrade(&self.site.load());
+            let (library, work, mut notes) = (self.clone(), work.clone(), visit.clone());
+            let task = move || (library.attempt(Thread::Blocking, &mut notes, &*work), notes);
+            let outcome;
+            (outcome, *visit) = (tokio::task::spawn_blocking(task).await)
+                .unwrap_or_else(|_| (Err(Halt::WouldBlock), Visit::default()));
+            let is_replaced = || !std::ptr::eq(tried.as_ptr(), Arc::as_ptr(&self.site.load()));
+            while matches!(outcome, Err(Halt::Stale)) && !is_replaced() && Instant::now() < deadline
+            {
+                tokio::time::sleep(RECHECK).await;
+            }
+            if !matches!(outcome, Err(Halt::Stale)) || Instant::now() >= deadline {
+                return outcome.map_err(Halt::into_problem);
+            }
+        }
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
+    }
+
+    fn advance_to(&self, now: SystemTime) {
+        let _replacing = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let site = self.site.load_full();
+        if site.is_outdated(now) {
+            self.site.store(Arc::new(Site::clone(&site).advanced_to(Date::at(now))));
+        }
+    }
+}

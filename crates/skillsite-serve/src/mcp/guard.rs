@@ -1,0 +1,66 @@
+//! Keeps web pages away from MCP, including those that point their own name at this machine.
+//!
+//! A browser names the page in `Origin` on every POST, and that is checked against a list, never
+//! against `Host`. `Host` is checked too wherever the server can know its own names.
+
+use std::net::IpAddr;
+
+use hyper::{
+    Uri,
+    header::{HOST, ORIGIN},
+    http::{request::Parts, uri::Authority},
+};
+use skillsite_model::Problem;
+
+use crate::Options;
+
+pub(super) struct Guard {
+    /// `None` where any name will do.
+    hosts: Option<Vec<String>>,
+    origins: Vec<String>,
+}
+
+impl Guard {
+    pub(super) fn new(options: &Options) -> Self {
+        let is_open_on_loopback = options.listen.ip().is_loopback() && options.token_file.is_none();
+        let knows_its_names = is_open_on_loopback || !options.allowed_hosts.is_empty();
+        let hosts = knows_its_names.then(|| options.allowed_hosts.clone());
+        Self { hosts, origins: options.allowed_origins.clone() }
+    }
+
+    /// A trusted proxy has checked the host already.
+    pub(super) fn refusal(&self, request: &Parts, is_proxied: bool) -> Option<Problem> {
+        let mut origins = request.headers.get_all(ORIGIN).iter();
+        if !origins.all(|origin| origin.to_str().is_ok_and(|origin| self.allows_origin(origin))) {
+            let hint = "The operator can allow it with --allow-origin.";
+            return Some(Problem::new(403, "origin_refused", "This origin may not use MCP.", hint));
+        }
+        let header = || Authority::try_from(request.headers.get(HOST)?.as_bytes()).ok();
+        let authority = request.uri.authority().cloned().or_else(header);
+        if is_proxied || authority.is_some_and(|authority| self.allows_host(authority.host())) {
+            return None;
+        }
+        let hint = "The operator can allow it with --allow-host or --trusted-proxy.";
+        Some(Problem::new(403, "host_refused", "MCP does not answer under this host name.", hint))
+    }
+
+    fn allows_origin(&self, origin: &str) -> bool {
+        let is_local = |uri: Uri| uri.scheme().is_some() && uri.host().is_some_and(is_loopback);
+        self.origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(origin))
+            || origin.parse().is_ok_and(is_local)
+    }
+
+    /// An address cannot be pointed elsewhere, so only names need to be listed.
+    fn allows_host(&self, host: &str) -> bool {
+        let is_listed = |hosts: &Vec<String>| hosts.iter().any(|it| it.eq_ignore_ascii_case(host));
+        self.hosts.as_ref().is_none_or(is_listed) || is_loopback(host) || address(host).is_some()
+    }
+}
+
+fn is_loopback(host: &str) -> bool {
+    host.eq_ignore_ascii_case("localhost") || address(host).is_some_and(|it| it.is_loopback())
+}
+
+fn address(host: &str) -> Option<IpAddr> {
+    host.trim_matches(['[', ']']).parse().ok()
+}

@@ -1,0 +1,183 @@
+//! Connects rmcp's methods to the site.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+        GetSkillRequestParams, GetSkillResult, Implementation, ListResourceTemplatesResult,
+        ListResourcesResult, ListSkillsResult, ListToolsResult, PaginatedRequestParams,
+        ReadResourceDirectoryRequestParams, ReadResourceRequestParams, ReadResourceResponse,
+        ReadResourceResult, ServerCapabilities, ServerConfig,
+    },
+};
+use serde_json::json;
+use skillsite_model::Problem;
+
+use super::{resources, tools};
+use crate::{halt::Attempt, http::BRIEFLY, library::Library, reader::Reader, visit::Visit};
+
+const INSTRUCTIONS: &str = "Find a skill with search_skills or list_skills, then load only the one \
+    that fits with get_skill. If nothing fits, ask the user.";
+const TTL_MS: u64 = BRIEFLY * 1000;
+
+type Context = rmcp::service::RequestContext<RoleServer>;
+type Answer<T> = Result<T, ErrorData>;
+
+/// Serves one request.
+#[derive(Clone)]
+pub(super) struct Handler {
+    library: Arc<Library>,
+    visit: Arc<Mutex<Visit>>,
+    scope: CacheScope,
+}
+
+impl Handler {
+    pub(super) fn new(library: Arc<Library>, visit: Arc<Mutex<Visit>>, is_private: bool) -> Self {
+        let scope = if is_private { CacheScope::Private } else { CacheScope::Public };
+        Self { library, visit, scope }
+    }
+
+    async fn consult<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Reader) -> Attempt<T> + Send + Sync + 'static,
+    ) -> Result<T, Box<Problem>> {
+        let shared = || self.visit.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut visit = shared().clone();
+        let outcome = self.library.consult(&mut visit, work).await;
+        visit.note(|record| record.status = outcome.as_ref().map_or_else(|it| it.status, |_| 200));
+        *shared() = visit;
+        outcome
+    }
+
+    /// Like `consult`, with a problem as a JSON-RPC error that carries it as its `data`.
+    async fn ask<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Reader) -> Attempt<T> + Send + Sync + 'static,
+    ) -> Answer<T> {
+        self.consult(work).await.map_err(|problem| {
+            let message = format!("{} {}", problem.detail, problem.hint);
+            match problem.status {
+                500.. => ErrorData::internal_error(message, Some(json!(problem))),
+                _ => ErrorData::invalid_params(message, Some(json!(problem))),
+            }
+        })
+    }
+
+    fn resources(&self, page: resources::Page<rmcp::model::Resource>) -> ListResourcesResult {
+        let result = ListResourcesResult::with_all_items(page.items);
+        ListResourcesResult { next_cursor: page.next, ..result }
+            .with_ttl_ms(TTL_MS)
+            .with_cache_scope(self.scope)
+    }
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        let capabilities = ServerCapabilities::builder().enable_resources().enable_tools();
+        ServerConfig::new(capabilities.enable_skills_with_directory_read().build())
+            .with_server_info(Implementation::new("skillsite", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_skills(
+        &self,
+        request: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Answer<ListSkillsResult> {
+        let cursor = request.and_then(|request| request.cursor);
+        let page = self.ask(move |reader| resources::skills(reader, cursor.as_deref())).await?;
+        let result = ListSkillsResult::with_all_items(page.items);
+        let result = ListSkillsResult { next_cursor: page.next, ..result };
+        Ok(result.with_ttl_ms(TTL_MS).with_cache_scope(self.scope))
+    }
+
+    async fn get_skill(
+        &self,
+        request: GetSkillRequestParams,
+        _: Context,
+    ) -> Answer<GetSkillResult> {
+        let skill = self.ask(move |reader| resources::skill(reader, &request.uri)).await?;
+        Ok(GetSkillResult::new(skill).with_ttl_ms(TTL_MS).with_cache_scope(self.scope))
+    }
+
+    async fn list_resources(
+        &self,
+        request: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Answer<ListResourcesResult> {
+        let cursor = request.and_then(|request| request.cursor);
+        let page = self.ask(move |reader| resources::main_files(reader, cursor.as_deref())).await?;
+        Ok(self.resources(page))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Answer<ListResourceTemplatesResult> {
+        let result = ListResourceTemplatesResult::with_all_items(resources::templates());
+        Ok(result.with_ttl_ms(TTL_MS).with_cache_scope(self.scope))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: Context,
+    ) -> Answer<ReadResourceResponse> {
+        let uri = request.uri.clone();
+        let contents = self.ask(move |reader| resources::read(reader, &request.uri)).await;
+        let contents = contents.map_err(|error| not_found(error, uri))?;
+        let result = ReadResourceResult::new(vec![contents]);
+        Ok(result.with_ttl_ms(TTL_MS).with_cache_scope(self.scope).into())
+    }
+
+    async fn read_resource_directory(
+        &self,
+        request: ReadResourceDirectoryRequestParams,
+        _: Context,
+    ) -> Answer<ListResourcesResult> {
+        let (uri, cursor) = (request.uri, request.cursor);
+        let page =
+            self.ask(move |reader| resources::folder(reader, &uri, cursor.as_deref())).await?;
+        Ok(self.resources(page))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Answer<ListToolsResult> {
+        let result = ListToolsResult::with_all_items(tools::all());
+        Ok(result.with_ttl_ms(TTL_MS).with_cache_scope(self.scope))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: Context,
+    ) -> Answer<CallToolResponse> {
+        let Some(call) = tools::find(&request.name) else {
+            return Err(ErrorData::invalid_params("There is no such tool.", None));
+        };
+        let arguments = serde_json::Value::Object(request.arguments.unwrap_or_default());
+        // A problem is a result here, so that the model reads its hint.
+        let result = match self.consult(move |reader| call(reader, &arguments)).await {
+            Ok(content) => CallToolResult::success(vec![content]),
+            Err(it) => CallToolResult::error(vec![ContentBlock::text(json!(it).to_string())]),
+        };
+        Ok(result.into())
+    }
+}
+
+/// The older generation has a code of its own for a missing resource; rmcp picks by generation.
+fn not_found(mut error: ErrorData, uri: String) -> ErrorData {
+    if let Some(problem) =
+        error.data.as_mut().filter(|it| it["status"] == 404 || it["status"] == 410)
+    {
+        problem["uri"] = uri.into();
+        error.code = rmcp::model::ErrorCode::RESOURCE_NOT_FOUND;
+    }
+    error
+}

@@ -1,0 +1,148 @@
+//! The adapter from sockets to requests: HTTP/1.1 and h2c on hyper.
+
+mod connections;
+mod socket;
+mod target;
+
+use std::{
+    convert::Infallible,
+    future::poll_fn,
+    io,
+    net::{IpAddr, SocketAddr},
+    pin::pin,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use hyper::{Request, Response, body::Incoming, service::service_fn};
+use hyper_util::{
+    rt::{TokioExecutor, TokioIo},
+    server::conn::auto::Builder,
+};
+pub use target::TargetFixer;
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    time,
+};
+
+use self::{
+    connections::{Activity, Connections},
+    socket::Socket,
+};
+use crate::Body;
+
+const MAX_CONNECTIONS: usize = 10_000;
+const MAX_HEAD_BYTES: u32 = 32 << 10;
+const MAX_STREAMS: u32 = 32;
+const BACKLOG: u32 = 4096;
+/// How long answers under way may take once the server stops.
+const GRACE: Duration = Duration::from_secs(10);
+const PAUSE: Duration = Duration::from_millis(10);
+
+pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this option would let another program take the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+/// Answers requests with `handler` until `stop` resolves, then finishes those under way.
+pub(crate) async fn serve<H, F>(
+    listener: TcpListener,
+    timeout: Duration,
+    handler: H,
+    stop: impl Future<Output = ()>,
+) where
+    H: Fn(Request<Incoming>, IpAddr) -> F + Send + Sync + 'static,
+    F: Future<Output = Response<Body>> + Send + 'static,
+{
+    let (handler, protocols) = (Arc::new(handler), Arc::new(protocols()));
+    let mut connections = Connections::new(capacity(), timeout);
+    let mut sweeps = time::interval((timeout / 4).clamp(PAUSE, Duration::from_secs(1)));
+    let mut stop = pin!(stop);
+    loop {
+        tokio::select! {
+            () = &mut stop => break,
+            _ = sweeps.tick() => connections.sweep(),
+            accepted = listener.accept() => match accepted {
+                Ok((stream, peer)) => {
+                    // A stream that refuses the option is only slower.
+                    let _ = stream.set_nodelay(true);
+                    let activity = Arc::<Activity>::default();
+                    let socket = Socket::new(stream, activity.clone());
+                    let (handler, peer) = (handler.clone(), peer.ip().to_canonical());
+                    let answer = move |request| handler(request, peer);
+                    let task = converse(protocols.clone(), socket, activity.clone(), answer);
+                    connections.add(tokio::spawn(task), activity);
+                }
+                Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+                Err(_) => {
+                    connections.make_room();
+                    time::sleep(PAUSE).await;
+                }
+            },
+        }
+    }
+    drop(listener);
+    let deadline = Instant::now() + GRACE;
+    while !connections.is_empty() && Instant::now() < deadline {
+        connections.ask_to_close();
+        time::sleep(PAUSE).await;
+        connections.sweep();
+    }
+}
+
+fn protocols() -> Builder<TokioExecutor> {
+    let mut builder = Builder::new(TokioExecutor::new());
+    builder.http1().half_close(true).header_read_timeout(None);
+    builder.http1().max_buf_size(MAX_HEAD_BYTES as usize);
+    builder.http2().max_concurrent_streams(MAX_STREAMS).max_header_list_size(MAX_HEAD_BYTES);
+    builder.http2().max_send_buf_size(MAX_HEAD_BYTES as usize);
+    builder
+}
+
+async fn converse<F>(
+    protocols: Arc<Builder<TokioExecutor>>,
+    socket: Socket,
+    activity: Arc<Activity>,
+    answer: impl Fn(Request<Incoming>) -> F,
+) where
+    F: Future<Output = Response<Body>> + Send + 'static,
+{
+    let service = service_fn(|request| {
+        let response = answer(request);
+        async { Ok::<_, Infallible>(response.await) }
+    });
+    let mut connection = pin!(protocols.serve_connection(TokioIo::new(socket), service));
+    let mut is_closing = false;
+    // A broken connection is its client's affair.
+    let _ = poll_fn(|cx| {
+        if !is_closing && activity.is_closing(cx.waker()) {
+            is_closing = true;
+            connection.as_mut().graceful_shutdown();
+        }
+        connection.as_mut().poll(cx)
+    })
+    .await;
+}
+
+/// How many connections may be open. Some descriptors stay free, for files and for reloads.
+#[cfg(unix)]
+fn capacity() -> usize {
+    use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
+
+    let (limit, wanted) = (getrlimit(Nofile), 2 * MAX_CONNECTIONS as u64);
+    if limit.current.is_some_and(|current| current < wanted) {
+        let current = Some(limit.maximum.unwrap_or(wanted).min(wanted));
+        // Where that is refused, the present limit holds.
+        let _ = setrlimit(Nofile, Rlimit { current, ..limit });
+    }
+    let descriptors = getrlimit(Nofile).current.unwrap_or(wanted).min(wanted) as usize;
+    (descriptors - (descriptors / 2).min(1024)).min(MAX_CONNECTIONS)
+}
+
+#[cfg(not(unix))]
+fn capacity() -> usize {
+    MAX_CONNECTIONS
+}

@@ -1,0 +1,111 @@
+//! A client's TCP stream as hyper sees it: with request targets fixed and progress noted.
+
+use std::{
+    borrow::Cow,
+    io::{self, IoSlice},
+    pin::Pin,
+    sync::Arc,
+    task::{Context, Poll, ready},
+};
+
+use bytes::Bytes;
+use tokio::{
+    io::{AsyncRead, AsyncWrite, ReadBuf},
+    net::TcpStream,
+};
+
+use super::{TargetFixer, connections::Activity};
+
+pub(super) struct Socket {
+    stream: TcpStream,
+    activity: Arc<Activity>,
+    fixer: TargetFixer,
+    /// Fixed bytes that hyper has not taken yet. Fixing makes them longer than what was read.
+    backlog: Bytes,
+    is_shut_down: bool,
+}
+
+impl Socket {
+    pub(super) fn new(stream: TcpStream, activity: Arc<Activity>) -> Self {
+        let fixer = TargetFixer::default();
+        Self { stream, activity, fixer, backlog: Bytes::new(), is_shut_down: false }
+    }
+
+    fn note(&self, written: Poll<io::Result<usize>>) -> Poll<io::Result<usize>> {
+        if written.is_ready() {
+            self.activity.note_progress();
+        } else {
+            self.activity.note_waiting();
+        }
+        written
+    }
+}
+
+impl AsyncRead for Socket {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        cx: &mut Context,
+        buffer: &mut ReadBuf,
+    ) -> Poll<io::Result<()>> {
+        let socket = self.get_mut();
+        if socket.backlog.is_empty() {
+            let start = buffer.filled().len();
+            ready!(Pin::new(&mut socket.stream).poll_read(cx, buffer))?;
+            socket.activity.note_waiting();
+            let Cow::Owned(fixed) = socket.fixer.fix(&buffer.filled()[start..]) else {
+                return Poll::Ready(Ok(()));
+            };
+            socket.backlog = fixed.into();
+            buffer.set_filled(start);
+        }
+        buffer.put_slice(&socket.backlog.split_to(socket.backlog.len().min(buffer.remaining())));
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl AsyncWrite for Socket {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        let written = Pin::new(&mut self.stream).poll_write(cx, bytes);
+        self.note(written)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context,
+        pieces: &[IoSlice],
+    ) -> Poll<io::Result<usize>> {
+        let written = Pin::new(&mut self.stream).poll_write_vectored(cx, pieces);
+        self.note(written)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        true
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    /// Closing on a client that is still sending resets the connection, and the refusal that was
+    /// just written would be lost. So the rest is read and thrown away, until the timeout.
+    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
+        if !self.is_shut_down {
+            ready!(Pin::new(&mut self.stream).poll_shutdown(cx))?;
+            self.is_shut_down = true;
+        }
+        while self.fixer.is_mid_request() {
+            self.activity.note_waiting();
+            let mut scrap = [0; 8192];
+            let mut scrap = ReadBuf::new(&mut scrap);
+            ready!(self.as_mut().poll_read(cx, &mut scrap))?;
+            if scrap.filled().is_empty() {
+                break;
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+}

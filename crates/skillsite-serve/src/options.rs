@@ -1,0 +1,73 @@
+//! How a server is set up, and what it tells its owner while it runs.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    num::NonZeroU32,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+
+use ipnet::IpNet;
+
+use crate::{Error, LogTarget};
+
+/// How a server is set up. The default is an open site on loopback.
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// The address to listen on; port 0 picks a free one.
+    pub listen: SocketAddr,
+    /// A file of bearer tokens, one a line. With one, the site is private.
+    pub token_file: Option<PathBuf>,
+    /// Requests a minute for each `X-Agent-Id`, on the API and MCP.
+    pub agent_rate: Option<NonZeroU32>,
+    /// Requests a minute for each client address, on every path but the health check.
+    pub address_rate: Option<NonZeroU32>,
+    /// The peers whose `X-Forwarded-For` and `Host` are believed.
+    pub trusted_proxies: Vec<IpNet>,
+    /// Host names under which MCP answers, besides `localhost`.
+    pub allowed_hosts: Vec<String>,
+    /// Web origins that may use MCP, besides those on loopback.
+    pub allowed_origins: Vec<String>,
+    /// Where to write one line a request.
+    pub access_log: Option<LogTarget>,
+    /// How long a client may take to send a request, or go without reading an answer.
+    /// An idle connection stays four times as long.
+    pub timeout: Duration,
+    /// The time by which versions retire.
+    pub clock: fn() -> SystemTime,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            listen: (Ipv4Addr::LOCALHOST, 8080).into(),
+            token_file: None,
+            agent_rate: NonZeroU32::new(60),
+            address_rate: None,
+            trusted_proxies: Vec::new(),
+            allowed_hosts: Vec::new(),
+            allowed_origins: Vec::new(),
+            access_log: None,
+            timeout: Duration::from_secs(20),
+            clock: SystemTime::now,
+        }
+    }
+}
+
+/// Something that a running server's owner should hear of.
+#[derive(Debug)]
+pub enum Event {
+    /// A rebuild was taken up; the site now has so many skills.
+    Reloaded(usize),
+    /// A rebuild could not be loaded, and the last good site stays.
+    ReloadFailed(Error),
+    /// The token file changed; it now has so many tokens.
+    TokensReloaded(usize),
+    /// The token file could not be read, and the last tokens stay.
+    TokensFailed(Error),
+    /// The access log cannot be written, and records are lost until it can.
+    LogFailed(Error),
+}
+
+pub(crate) type Report = Arc<dyn Fn(Event) + Send + Sync>;

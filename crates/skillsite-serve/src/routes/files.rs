@@ -1,0 +1,116 @@
+//! The paths of dist. A path is only ever looked up in the manifest, never on disk.
+
+use std::time::Duration;
+
+use hyper::header;
+use skillsite_model::{Problem, Range, layout};
+
+use super::Get;
+use crate::{
+    halt::Attempt,
+    http::{BRIEFLY, Reply},
+    site::{Place, Release, Skill, start_of},
+    store::Stored,
+    visit::Route,
+};
+
+/// How long the files of a released version may be cached. Any version can be purged.
+const ONE_DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// A bundled page gets an origin of its own, and can run and fetch nothing.
+const SANDBOX: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+impl<'site> Get<'_, 'site> {
+    pub(super) fn file(&mut self, path: &str) -> Attempt<Reply> {
+        let site = self.reader.site;
+        let owner = Place::of(path).and_then(|(id, place)| Some((site.skills.get(id)?, place)));
+        let Some((skill, place)) = owner else { return self.file_of_site(path) };
+        self.reader.visit.note(|record| record.skill = Some(skill.list.id.to_string()));
+        self.reader.visit.route = match place {
+            Place::Versions => Route::Versions,
+            Place::File(_) | Place::OfLatest => Route::File,
+            _ => Route::Skill,
+        };
+        let Some(release) = self.release_at(skill, place)? else {
+            return self.send(path, BRIEFLY)?.ok_or_else(|| unknown_path().into());
+        };
+        let max_age = match place {
+            Place::File(_) => self.max_age(release),
+            Place::OfLatest => BRIEFLY,
+            _ => return self.whole_document(release),
+        };
+        let reply = self.send(path, max_age)?.ok_or_else(|| release.unknown_file())?;
+        Ok(self.describe(reply, release))
+    }
+
+    /// Whether the path is that of a retired version's zip, which is listed no more.
+    pub(super) fn is_retired(&self, path: &str) -> bool {
+        let Some((id, Place::File(version))) = Place::of(path) else { return false };
+        let release = self.reader.site.skills.get(id).and_then(|skill| skill.release(version));
+        release.is_some_and(|release| release.is_retired())
+    }
+
+    /// The version that a place belongs to, if to any; 410 if that is retired.
+    fn release_at(&mut self, skill: &'site Skill, place: Place) -> Attempt<Option<Release<'site>>> {
+        match place {
+            Place::Versions => Ok(None),
+            Place::Latest | Place::OfLatest => self.reader.resolve(skill, None).map(Some),
+            Place::Pin(major) => {
+                self.reader.resolve(skill, Some(Range::major(major).as_str())).map(Some)
+            }
+            Place::Document(version) | Place::File(version) => {
+                skill.release(version).map(|release| self.reader.give(release)).transpose()
+            }
+        }
+    }
+
+    fn max_age(&self, release: Release) -> u64 {
+        if !self.reader.site.manifest.ledger || release.entry.released.is_none() {
+            return BRIEFLY;
+        }
+        let left = |day| start_of(day).duration_since(self.reader.now).unwrap_or_default();
+        release.entry.sunset.map_or(ONE_DAY, left).min(ONE_DAY).as_secs()
+    }
+
+    /// A path that belongs to no skill, or a folder of the catalogue.
+    fn file_of_site(&mut self, path: &str) -> Attempt<Reply> {
+        let site = self.reader.site;
+        self.reader.visit.route = if path == layout::INDEX { Route::Index } else { Route::File };
+        if path == layout::MANIFEST {
+            return self.exchange.json(&site.manifest_content);
+        }
+        if let Some(reply) = self.send(path, BRIEFLY)? {
+            return Ok(reply);
+        }
+        if site.has(&format!("{path}/index.html")) {
+            return Ok(self.exchange.redirect(self.link(&format!("{}/", layout::url_path(path)))));
+        }
+        if let Some((id, _)) = Place::of(path).filter(|it| self.reader.find_skill(it.0).is_none()) {
+            self.reader.skill(id)?;
+        }
+        self.reader.visit.route = Route::Other;
+        Err(unknown_path().into())
+    }
+
+    /// The file at a path, or the page of a folder; `None` if the manifest lists neither.
+    fn send(&self, path: &str, max_age: u64) -> Attempt<Option<Reply>> {
+        let (site, store) = (self.reader.site, self.reader.store);
+        let path = if path.ends_with('/') { &format!("{path}index.html") } else { path };
+        let Some(entry) = site.manifest.files.get(path) else { return Ok(None) };
+        let file = match site.resident(path) {
+            Some(content) => Stored::Memory(content.clone()),
+            None => store.file(&site.folder, path, entry, self.reader.thread)?,
+        };
+        let reply = self.exchange.file(path, file, max_age)?;
+        let is_bundled = path.starts_with("skills/") || path.starts_with(".well-known/");
+        Ok(Some(match is_bundled {
+            true => reply.with_static(header::CONTENT_SECURITY_POLICY, SANDBOX),
+            false => reply,
+        }))
+    }
+}
+
+fn unknown_path() -> Problem {
+    let hint = "The root of the site lists what it offers.";
+    Problem::new(404, "unknown_path", "There is nothing at this path.", hint)
+}

@@ -1,0 +1,107 @@
+//! From a `GET` to its answer: a plain function of the request and the loaded site.
+
+mod files;
+mod listing;
+mod skills;
+
+use std::borrow::Cow;
+
+use hyper::http::request::Parts;
+use percent_encoding::percent_decode_str;
+
+use crate::{
+    halt::Attempt,
+    http::{Exchange, Reply},
+    reader::Reader,
+    visit::Route,
+};
+
+/// What a path asks for. Those that the server answers itself come before any file.
+#[derive(Clone, Copy)]
+pub(crate) enum Target<'a> {
+    Root,
+    Index,
+    Search,
+    Mcp,
+    Health,
+    Metrics,
+    /// What follows `api/skills/` or `skills/`.
+    Skill(&'a str),
+    File(&'a str),
+}
+
+/// The path of a request, decoded and without its first `/`.
+pub(crate) fn path_of(request: &Parts) -> Cow<'_, str> {
+    let path = request.uri.path();
+    percent_decode_str(path.strip_prefix('/').unwrap_or(path)).decode_utf8_lossy()
+}
+
+impl<'a> Target<'a> {
+    pub(crate) fn of(path: &'a str) -> Self {
+        match path.strip_suffix('/').unwrap_or(path) {
+            "" | "api" => Self::Root,
+            "api/skills" | "skills" => Self::Index,
+            "api/search" => Self::Search,
+            "mcp" => Self::Mcp,
+            "healthz" => Self::Health,
+            "metrics" => Self::Metrics,
+            _ => (path.strip_prefix("api/").unwrap_or(path).strip_prefix("skills/"))
+                .map_or(Self::File(path), Self::Skill),
+        }
+    }
+
+    /// The kind of request, as far as the path alone tells.
+    pub(crate) fn route(self) -> Route {
+        match self {
+            Self::Root => Route::Root,
+            Self::Index => Route::Index,
+            Self::Search => Route::Search,
+            Self::Mcp => Route::Mcp,
+            Self::Health => Route::Health,
+            Self::Metrics => Route::Metrics,
+            Self::Skill(_) => Route::Skill,
+            Self::File(_) => Route::Other,
+        }
+    }
+}
+
+/// One attempt at one `GET`.
+struct Get<'a, 'site> {
+    request: &'a Parts,
+    exchange: Exchange<'a>,
+    reader: &'a mut Reader<'site>,
+}
+
+pub(crate) fn answer(
+    reader: &mut Reader,
+    request: &Parts,
+    target: Target,
+    is_private: bool,
+) -> Attempt<Reply> {
+    let exchange = Exchange { headers: &request.headers, is_private, thread: reader.thread };
+    let mut get = Get { request, exchange, reader };
+    match target {
+        Target::Index => get.index(),
+        Target::Search => get.search(),
+        Target::Skill(rest) => get.skill(rest),
+        Target::File(path) => get.file(path),
+        Target::Root | Target::Mcp | Target::Health | Target::Metrics => get.root(),
+    }
+}
+
+impl Get<'_, '_> {
+    /// A link to a path of the site. It is relative, so it holds behind a proxy's sub-path.
+    fn link(&self, path: &str) -> String {
+        let depth = self.request.uri.path().matches('/').count().saturating_sub(1);
+        "../".repeat(depth) + path
+    }
+
+    fn computed(&self, json: Vec<u8>) -> Attempt<Reply> {
+        self.exchange.json(&*self.reader.store.keep(json)?)
+    }
+}
+
+/// The members of a comma-separated parameter.
+fn members(list: &str) -> Vec<&str> {
+    list.split(',').map(str::trim).filter(|member| !member.is_empty()).collect()
+}

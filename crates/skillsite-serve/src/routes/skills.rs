@@ -1,0 +1,114 @@
+//! The routes under `/api/skills/` and `/skills/`.
+
+use hyper::header::{self, HeaderName};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use skillsite_model::{SkillRef, Status, layout};
+
+use super::{Get, members};
+use crate::{
+    halt::Attempt,
+    http::{Reply, query, text_value},
+    reader::View,
+    site::{Release, Skill},
+    visit::Route,
+};
+
+const SKILL_VERSION: HeaderName = HeaderName::from_static("skill-version");
+const DEPRECATION: HeaderName = HeaderName::from_static("deprecation");
+const SUNSET: HeaderName = HeaderName::from_static("sunset");
+
+impl<'site> Get<'_, 'site> {
+    /// `path` is the id, with or without `@range`, and whatever follows it.
+    pub(super) fn skill(&mut self, path: &str) -> Attempt<Reply> {
+        let (name, rest) = path.split_once('/').unwrap_or((path, ""));
+        if let Some(name) = name.strip_suffix(".json").filter(|_| rest.is_empty()) {
+            let id = &self.reader.skill(name)?.list.id;
+            return self.file(&layout::latest(id));
+        }
+        let (name, range) = name.split_once('@').map_or((name, None), |it| (it.0, Some(it.1)));
+        let skill = self.reader.skill(name)?;
+        let id = &skill.list.id;
+        let path = match rest {
+            "" => return self.document(skill, range),
+            "versions" | "versions/" => layout::versions(id),
+            "examples" => layout::examples(id),
+            _ => format!("skills/{id}/{rest}"),
+        };
+        let is_of_a_version = rest.split_once('/').is_some_and(|it| skill.release(it.0).is_some());
+        if self.reader.site.has(&path) || is_of_a_version || self.is_retired(&path) {
+            return self.file(&path);
+        }
+        self.redirect_to_version(skill, range, rest)
+    }
+
+    fn document(&mut self, skill: &'site Skill, range: Option<&str>) -> Attempt<Reply> {
+        const EXAMPLE: &str = "version=^1.2&fields=intent,inputs&include=deps";
+        let names = ["version", "fields", "include"];
+        let [version, fields, include] =
+            query::parameters(self.request.uri.query(), names, EXAMPLE)
+                .map_err(|halt| halt.into_problem().about(&skill.list, self.reader.site.today))?;
+        let release = self.reader.resolve(skill, version.as_deref().or(range))?;
+        if fields.is_none() && include.is_none() {
+            return self.whole_document(release);
+        }
+        let fields = fields.as_deref().map(members);
+        let fault = match include.as_deref() {
+            Some(other) if other != "deps" => Some("`include` takes only `deps`."),
+            _ => fields.as_ref().is_some_and(Vec::is_empty).then_some("`fields` names no field."),
+        };
+        if let Some(detail) = fault {
+            let today = self.reader.site.today;
+            return Err(query::invalid(detail, EXAMPLE).about(&skill.list, today).into());
+        }
+        let json =
+            self.reader.view(release, &View { fields, with_dependencies: include.is_some() })?;
+        Ok(self.describe(self.computed(json)?, release))
+    }
+
+    pub(super) fn whole_document(&self, release: Release) -> Attempt<Reply> {
+        Ok(self.describe(self.exchange.json(&release.prepared.document)?, release))
+    }
+
+    /// Sends a request for a file of no particular version on to the version that it means.
+    fn redirect_to_version(
+        &mut self,
+        skill: &'site Skill,
+        range: Option<&str>,
+        file: &str,
+    ) -> Attempt<Reply> {
+        let [version] = query::parameters(self.request.uri.query(), ["version"], "version=^1.2")?;
+        let release = self.reader.resolve(skill, version.as_deref().or(range))?;
+        // The request that follows the redirect is the one that loads the version.
+        self.reader.visit.note(|record| record.version = None);
+        self.reader.visit.route = Route::File;
+        let path = layout::file(&skill.list.id, &release.entry.version, file);
+        if !self.reader.site.has(&path) {
+            return Err(release.unknown_file().into());
+        }
+        Ok(self.describe(self.exchange.redirect(self.link(&layout::url_path(&path))), release))
+    }
+
+    /// Adds the headers that say which version this is, and whether it is on its way out.
+    pub(super) fn describe(&self, reply: Reply, release: Release) -> Reply {
+        let Release { entry, prepared, .. } = release;
+        let reply = reply.with(SKILL_VERSION, prepared.version.clone());
+        if entry.status == Status::Active {
+            return reply;
+        }
+        let successor = entry.successor.as_ref().map(|SkillRef { id, range }| {
+            let range = utf8_percent_encode(range.as_str(), RANGE_ESCAPES);
+            let url = self.link(&format!("api/skills/{id}?version={range}"));
+            text_value(format!("<{url}>; rel=\"successor-version\""))
+        });
+        let notice = [
+            (DEPRECATION, prepared.deprecation.clone()),
+            (SUNSET, prepared.sunset.clone()),
+            (header::LINK, successor),
+        ];
+        let notice = notice.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        notice.fold(reply, |reply, (name, value)| reply.with(name, value))
+    }
+}
+
+const RANGE_ESCAPES: &percent_encoding::AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'~');

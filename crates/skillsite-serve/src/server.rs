@@ -1,0 +1,138 @@
+//! A server's life: bind, run, stop.
+
+use std::{
+    io,
+    net::{IpAddr, SocketAddr},
+    path::Path,
+    pin::Pin,
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
+
+use hyper::{Request, Response, body::Incoming};
+use tokio::{net::TcpListener, runtime::Runtime, sync::Notify};
+
+use crate::{Body, Error, Event, Options, Report, Service, net, watch::watch};
+
+/// Enough to hide a slow disk, and few enough to bound what slow work holds in memory.
+const BLOCKING_THREADS: usize = 8;
+
+type Signal = Pin<Box<dyn Future<Output = ()> + Send>>;
+
+/// A loaded dist and a bound socket. It brings its own runtime, so use it from plain threads.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    service: Service,
+    timeout: Duration,
+    report: Report,
+    stopper: Stopper,
+    signal: Signal,
+    runtime: Runtime,
+}
+
+/// Stops a server from another thread, as SIGTERM does.
+#[derive(Clone, Default)]
+pub struct Stopper(Arc<Notify>);
+
+impl Stopper {
+    /// Has the server finish the answers under way and return from `run`.
+    pub fn stop(&self) {
+        self.0.notify_one();
+    }
+}
+
+impl Server {
+    /// Loads and checks dist, then binds. `report` is called from other threads once it runs.
+    pub fn bind(
+        dist: &Path,
+        options: &Options,
+        report: impl Fn(Event) + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let report: Report = Arc::new(report);
+        let service = Service::open(dist, options, &report)?;
+        let mut builder = tokio::runtime::Builder::new_multi_thread();
+        let runtime = builder.max_blocking_threads(BLOCKING_THREADS).enable_all().build();
+        let runtime = runtime.map_err(Error::System)?;
+        let _inside = runtime.enter();
+        let refused = |cause| Error::Listen { address: options.listen, cause };
+        let listener = net::listen(options.listen).map_err(refused)?;
+        Ok(Self {
+            address: listener.local_addr().map_err(refused)?,
+            listener,
+            service,
+            timeout: options.timeout,
+            report,
+            stopper: Stopper::default(),
+            signal: stop_signal().map_err(Error::System)?,
+            runtime,
+        })
+    }
+
+    /// The address that was bound.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// What answers its requests.
+    pub fn service(&self) -> Service {
+        self.service.clone()
+    }
+
+    /// A way to stop it.
+    pub fn stopper(&self) -> Stopper {
+        self.stopper.clone()
+    }
+
+    /// Serves, and takes up rebuilds, until SIGINT, SIGTERM or the [`Stopper`].
+    pub fn run(self) {
+        self.run_with(Service::answer);
+    }
+
+    /// Like [`Self::run`], with a handler in front. It gets each request with the peer's address,
+    /// and may answer it or pass it to [`Service::answer`] and change what comes back.
+    pub fn run_with<H, F>(self, handler: H)
+    where
+        H: Fn(Service, Request<Incoming>, IpAddr) -> F + Send + Sync + 'static,
+        F: Future<Output = Response<Body>> + Send + 'static,
+    {
+        let Self { listener, service, timeout, report, stopper, signal, runtime, .. } = self;
+        let shared = service.0.clone();
+        let stop = async move {
+            tokio::select! { () = signal => {}, () = stopper.0.notified() => {} }
+        };
+        let handler = move |request, peer| handler(service.clone(), request, peer);
+        thread::scope(|scope| {
+            let (_running, stopped) = mpsc::channel();
+            let (shared, report) = (&shared, &report);
+            scope.spawn(move || watch(shared, report, &stopped));
+            // On a worker, accepting a connection and serving it need no other thread.
+            let _ = runtime.block_on(runtime.spawn(net::serve(listener, timeout, handler, stop)));
+        });
+        runtime.shutdown_background();
+        if let Some(log) = &shared.log {
+            log.flush();
+        }
+    }
+}
+
+/// Listens from now on, so that a signal sent as soon as the URL is out is not missed.
+#[cfg(unix)]
+fn stop_signal() -> io::Result<Signal> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(Box::pin(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+    }))
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<Signal> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(Box::pin(async move {
+        interrupt.recv().await;
+    }))
+}

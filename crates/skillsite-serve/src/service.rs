@@ -1,0 +1,165 @@
+//! One request from start to end: the gate, the route, the metrics and the log.
+
+use std::{net::IpAddr, path::Path, sync::Arc, time::Instant};
+
+use hyper::{Method, Request, Response, StatusCode, body::Incoming, http::request::Parts};
+use skillsite_model::{Problem, log};
+
+use crate::{
+    Body, Error, Options, Report,
+    access::{AGENT_ID, Gate},
+    halt::{Halt, Thread},
+    http::{JSON, Reply},
+    library::Library,
+    log::AccessLog,
+    mcp::Mcp,
+    metrics::Metrics,
+    routes::{self, Target},
+    visit::{Visit, clipped},
+};
+
+const READS: &str = "GET, HEAD, OPTIONS";
+const MAX_TARGET_BYTES: usize = 8 << 10;
+
+/// Answers requests from a dist folder. Clones share one site.
+#[derive(Clone)]
+pub struct Service(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub(crate) library: Arc<Library>,
+    pub(crate) gate: Gate,
+    pub(crate) metrics: Metrics,
+    pub(crate) log: Option<AccessLog>,
+    mcp: Mcp,
+}
+
+/// What is left to do for a request that cannot be answered on the spot.
+enum Later {
+    Mcp,
+    Blocking,
+}
+
+impl Service {
+    pub(crate) fn open(dist: &Path, options: &Options, report: &Report) -> Result<Self, Error> {
+        let gate = Gate::new(options)?;
+        let library = Arc::new(Library::open(dist, options.clock)?);
+        let log = options.access_log.as_ref().map(|target| AccessLog::open(target, report.clone()));
+        let (log, mcp) = (log.transpose()?, Mcp::new(library.clone(), options));
+        Ok(Self(Arc::new(Shared { library, gate, metrics: Metrics::new(), log, mcp })))
+    }
+
+    /// How many skills the index lists.
+    pub fn skill_count(&self) -> usize {
+        self.0.library.skill_count()
+    }
+
+    /// Loads dist again, and returns once the new site is the one being served. On an error the
+    /// last good one stays. This blocks, and is only needed to be quicker than the server's own watch.
+    pub fn reload(&self) -> Result<(), Error> {
+        self.0.library.reload()
+    }
+
+    /// The answer to a request from that address.
+    pub async fn answer(self, request: Request<Incoming>, peer: IpAddr) -> Response<Body> {
+        let (shared, started) = (&*self.0, Instant::now());
+        let (request, body) = request.into_parts();
+        let is_head = request.method == Method::HEAD;
+        let mut visit = shared.begin(&request);
+        // The rare paths are boxed, so that the future of the common one stays small.
+        let reply = match shared.answer_now(&request, peer, &mut visit) {
+            Ok(reply) => reply,
+            Err(Later::Blocking) => Box::pin(shared.answer_blocking(request, &mut visit)).await,
+            Err(Later::Mcp) => {
+                let is_proxied = shared.gate.is_proxy(peer);
+                Box::pin(shared.mcp.answer(request, body, is_proxied, &mut visit)).await
+            }
+        };
+        let response = reply.finish(is_head);
+        shared.end(visit, response.status(), started);
+        response
+    }
+}
+
+impl Shared {
+    fn answer_now(&self, request: &Parts, peer: IpAddr, visit: &mut Visit) -> Result<Reply, Later> {
+        let path = routes::path_of(request);
+        let target = Target::of(&path);
+        visit.route = target.route();
+        let is_mcp = matches!(target, Target::Mcp);
+        let allowed = if is_mcp { "POST, OPTIONS" } else { READS };
+        // A browser sends its preflight without credentials.
+        if request.method == Method::OPTIONS {
+            return Ok(Reply::preflight(allowed));
+        }
+        if !matches!(target, Target::Health)
+            && let Some(refusal) =
+                self.gate.refusal(&request.headers, peer, is_mcp || path.starts_with("api/"))
+        {
+            return Ok(refusal);
+        }
+        let is_read = request.method == Method::GET || request.method == Method::HEAD;
+        match target {
+            Target::Mcp if request.method == Method::POST => Err(Later::Mcp),
+            _ if is_mcp || !is_read => Ok(Reply::wrong_method(allowed)),
+            _ if is_too_long(request) => Ok(Reply::problem(&too_long())),
+            Target::Health => {
+                Ok(Reply::uncached(StatusCode::OK, JSON, br#"{"status":"ok"}"#.into()))
+            }
+            Target::Metrics => Ok(self.metrics.reply(self.library.skill_count())),
+            _ => match self.library.attempt(Thread::Socket, visit, |reader| {
+                routes::answer(reader, request, target, self.gate.tokens.is_some())
+            }) {
+                Ok(reply) => Ok(reply),
+                Err(Halt::Problem(problem)) => Ok(Reply::problem(&problem)),
+                Err(Halt::WouldBlock | Halt::Stale) => Err(Later::Blocking),
+            },
+        }
+    }
+
+    async fn answer_blocking(&self, request: Parts, visit: &mut Visit) -> Reply {
+        let is_private = self.gate.tokens.is_some();
+        let answer = self.library.consult(visit, move |reader| {
+            routes::answer(reader, &request, Target::of(&routes::path_of(&request)), is_private)
+        });
+        answer.await.unwrap_or_else(|problem| Reply::problem(&problem))
+    }
+
+    fn begin(&self, request: &Parts) -> Visit {
+        let record = self.log.as_ref().map(|_| {
+            let agent = request.headers.get(AGENT_ID).filter(|agent| !agent.is_empty());
+            Box::new(log::AccessRecord {
+                time: log::timestamp((self.library.clock)()),
+                agent: agent.and_then(|agent| clipped(&String::from_utf8_lossy(agent.as_bytes()))),
+                ..Default::default()
+            })
+        });
+        Visit { record, ..Visit::default() }
+    }
+
+    fn end(&self, visit: Visit, status: StatusCode, started: Instant) {
+        let duration = started.elapsed();
+        self.metrics.count(visit.route, status, duration);
+        let (Some(log), Some(mut record)) = (&self.log, visit.record) else { return };
+        record.route = visit.route.name().to_owned();
+        // MCP has set the status that the API would give.
+        if record.status == 0 {
+            record.status = status.as_u16();
+        }
+        if record.status >= 400 {
+            (record.version, record.deprecated, record.sunset) = (None, false, None);
+        }
+        record.duration_ms = duration.as_micros() as f64 / 1000.0;
+        if !log.offer(record) {
+            self.metrics.dropped_records.inc();
+        }
+    }
+}
+
+fn is_too_long(request: &Parts) -> bool {
+    request.uri.path_and_query().is_some_and(|target| target.as_str().len() > MAX_TARGET_BYTES)
+}
+
+fn too_long() -> Problem {
+    let detail = format!("The path and query are longer than {MAX_TARGET_BYTES} bytes.");
+    Problem::new(414, "target_too_long", detail, "Send a shorter one.")
+}

@@ -1,0 +1,176 @@
+//! Reading a dist and checking it against its manifest.
+//!
+//! Documents and indexes are read and hashed. The other files are hashed too while that is quick;
+//! in a large site they are checked for their size now, and for their hash when first sent.
+//! What the previous site had with the same hash is neither read nor checked again.
+
+use std::{fs, io, path::Path, sync::Arc};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use serde::{Deserialize, de::DeserializeOwned};
+use skillsite_model::{
+    DIST_FORMAT, Date, Manifest, ManifestEntry, Sha256, VersionEntry, VersionList, layout,
+};
+
+use super::{LISTINGS, Place, Site, Skill};
+use crate::{
+    Error,
+    store::{Content, disk},
+};
+
+/// New files are all hashed at once if together they are no larger.
+const HASHED_AT_LOAD: u64 = 128 << 20;
+
+struct Loader<'a> {
+    folder: &'a Path,
+    manifest: &'a Manifest,
+    previous: Option<&'a Site>,
+}
+
+impl Site {
+    pub(crate) fn load(folder: &Path, previous: Option<&Self>, today: Date) -> Result<Self, Error> {
+        let path = folder.join(layout::MANIFEST);
+        let bytes = fs::read(&path).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => Error::NotBuilt(folder.to_owned()),
+            _ => Error::file(&path, cause),
+        })?;
+        let (manifest, hash) = rayon::join(|| parse_manifest(&path, &bytes), || Sha256::of(&bytes));
+        let manifest = manifest?;
+        let loader = Loader { folder, manifest: &manifest, previous };
+        let resident = loader.check_files()?;
+        let skills = loader.skills(&resident)?;
+        let site = Self {
+            folder: folder.to_owned(),
+            manifest_content: Arc::new(Content::new(bytes, &hash)),
+            index: loader.content(&resident, layout::INDEX)?,
+            skills: skills.into_iter().map(|skill| (skill.list.id.clone(), skill)).collect(),
+            manifest,
+            today,
+            resident,
+            next_sunset: None,
+            ranker: Arc::default(),
+        };
+        Ok(site.advanced_to(today))
+    }
+}
+
+fn parse_manifest(path: &Path, bytes: &[u8]) -> Result<Manifest, Error> {
+    #[derive(Deserialize)]
+    struct AnyFormat {
+        format: u32,
+    }
+
+    let parsed = parse::<Manifest>(path, bytes);
+    let format = match &parsed {
+        Ok(manifest) => manifest.format,
+        Err(_) => parse::<AnyFormat>(path, bytes)?.format,
+    };
+    if format > DIST_FORMAT {
+        return Err(Error::Format { path: path.to_owned(), format });
+    }
+    let mut manifest = parsed?;
+    if !manifest.files.keys().is_sorted() {
+        manifest.files.sort_unstable_keys();
+    }
+    Ok(manifest)
+}
+
+fn parse<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T, Error> {
+    serde_json::from_slice(bytes).map_err(|cause| Error::damaged(path, cause))
+}
+
+type Resident = HashMap<Sha256, Arc<Content>>;
+
+impl Loader<'_> {
+    /// Checks every new file, and returns those that stay in memory.
+    fn check_files(&self) -> Result<Resident, Error> {
+        let files: Vec<(&str, &ManifestEntry, bool)> = (self.manifest.files.iter())
+            .map(|(path, entry)| (path.as_str(), entry, self.is_new(path.as_str(), entry)))
+            .collect();
+        let new_sizes = files.iter().filter(|file| file.2).map(|file| file.1.size);
+        let hashes_all = new_sizes.fold(0, u64::saturating_add) <= HASHED_AT_LOAD;
+        let checked = files.par_iter().filter_map(|&(path, entry, is_new)| {
+            let outcome = if stays_in_memory(path) {
+                self.read(path, entry).map(|content| Some((entry.sha256, content)))
+            } else if is_new {
+                self.check(path, entry, hashes_all).map(|()| None)
+            } else {
+                return None;
+            };
+            outcome.map_err(|cause| self.fault(path, cause)).transpose()
+        });
+        checked.collect()
+    }
+
+    fn is_new(&self, path: &str, entry: &ManifestEntry) -> bool {
+        self.previous.is_none_or(|site| site.manifest.files.get(path) != Some(entry))
+    }
+
+    fn read(&self, path: &str, entry: &ManifestEntry) -> io::Result<Arc<Content>> {
+        if let Some(content) = self.previous.and_then(|site| site.resident.get(&entry.sha256)) {
+            return Ok(content.clone());
+        }
+        let bytes = disk::read(&self.folder.join(path), entry)?;
+        Ok(Arc::new(Content::new(bytes, &entry.sha256)))
+    }
+
+    fn check(&self, path: &str, entry: &ManifestEntry, by_hash: bool) -> io::Result<()> {
+        let path = self.folder.join(path);
+        if by_hash {
+            disk::verify(&disk::open(&path, entry)?.0, entry)
+        } else {
+            disk::check_size(&path, entry)
+        }
+    }
+
+    fn fault(&self, path: &str, cause: io::Error) -> Error {
+        let path = self.folder.join(path);
+        match cause.kind() {
+            io::ErrorKind::NotFound => Error::damaged(path, "it is missing"),
+            io::ErrorKind::InvalidData => Error::damaged(path, cause),
+            _ => Error::file(path, cause),
+        }
+    }
+
+    /// Every skill, by id.
+    fn skills(&self, resident: &Resident) -> Result<Vec<Arc<Skill>>, Error> {
+        let paths: Vec<&str> = self.manifest.files.keys().map(|path| path.as_str()).collect();
+        let skills = paths.into_par_iter().filter_map(|path| match Place::of(path)? {
+            (id, Place::Versions) => Some(self.skill(resident, id, path)),
+            _ => None,
+        });
+        let mut skills = skills.collect::<Result<Vec<_>, _>>()?;
+        skills.sort_by(|a, b| a.list.id.cmp(&b.list.id));
+        Ok(skills)
+    }
+
+    fn skill(&self, resident: &Resident, id: &str, path: &str) -> Result<Arc<Skill>, Error> {
+        // The list has the ETag of each document, so the same list means the same skill.
+        let unchanged = self.previous.filter(|_| !self.is_new(path, &self.manifest.files[path]));
+        if let Some(skill) = unchanged.and_then(|site| site.skills.get(id)) {
+            return Ok(skill.clone());
+        }
+        let content = self.content(resident, path)?;
+        let list: VersionList = parse(&self.folder.join(path), &content.bytes)?;
+        let document = |entry: &VersionEntry| {
+            self.content(resident, &layout::document(&list.id, &entry.version))
+        };
+        let documents = list.versions.iter().map(document).collect::<Result<_, _>>()?;
+        Ok(Arc::new(Skill::new(list, documents)))
+    }
+
+    fn content(&self, resident: &Resident, path: &str) -> Result<Arc<Content>, Error> {
+        let content = self.manifest.files.get(path).and_then(|entry| resident.get(&entry.sha256));
+        content.cloned().ok_or_else(|| {
+            Error::damaged(self.folder.join(layout::MANIFEST), format!("it does not list {path}"))
+        })
+    }
+}
+
+fn stays_in_memory(path: &str) -> bool {
+    match Place::of(path) {
+        Some((_, place)) => matches!(place, Place::Versions | Place::Document(_)),
+        None => LISTINGS.contains(&path),
+    }
+}

@@ -1,0 +1,112 @@
+//! One dist, as it stands on one day.
+//!
+//! A site never changes. A rebuild or a sunset makes a new one, which shares with the old all that
+//! has the same hash, so a request sees one state from its start to its end.
+
+mod listings;
+mod load;
+mod place;
+mod skill;
+mod sunset;
+
+use std::{
+    io,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+    time::SystemTime,
+};
+
+use bytes::Bytes;
+use foldhash::{HashMap, fast::RandomState};
+use indexmap::IndexMap;
+pub(crate) use place::Place;
+use rayon::prelude::*;
+pub(crate) use skill::{Release, Skill, start_of};
+use skillsite_model::{
+    Date, Index, IndexEntry, Manifest, RelativePath, Sha256, SkillId, layout,
+    rank::{Profile, Ranker},
+};
+
+use crate::{
+    halt::{Attempt, Thread},
+    store::{Content, disk},
+};
+
+#[derive(Clone)]
+pub(crate) struct Site {
+    pub(crate) folder: PathBuf,
+    /// Its files are sorted by path.
+    pub(crate) manifest: Manifest,
+    pub(crate) manifest_content: Arc<Content>,
+    pub(crate) index: Arc<Content>,
+    /// Sorted by id.
+    pub(crate) skills: IndexMap<SkillId, Arc<Skill>, RandomState>,
+    /// A day on which every status is as it stands here.
+    pub(crate) today: Date,
+    /// Documents and indexes, which never wait for the disk.
+    resident: HashMap<Sha256, Arc<Content>>,
+    next_sunset: Option<SystemTime>,
+    /// Made for the first search, so that a start or a reload does not wait for it.
+    ranker: Arc<OnceLock<Ranker>>,
+}
+
+impl Site {
+    /// Whether a version has retired since this site was made.
+    pub(crate) fn is_outdated(&self, now: SystemTime) -> bool {
+        self.next_sunset.is_some_and(|sunset| sunset <= now)
+    }
+
+    /// The latest version of each skill that has one, by id.
+    pub(crate) fn latest(&self) -> impl Iterator<Item = Release<'_>> {
+        self.skills.values().filter_map(|skill| skill.latest())
+    }
+
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.manifest.files.contains_key(path)
+    }
+
+    /// The file, if it is one of those that stay in memory.
+    pub(crate) fn resident(&self, path: &str) -> Option<&Arc<Content>> {
+        self.resident.get(&self.manifest.files.get(path)?.sha256)
+    }
+
+    /// The whole of a file that the manifest lists.
+    pub(crate) fn read(&self, path: &str) -> io::Result<Bytes> {
+        let entry = self.manifest.files.get(path).ok_or(io::ErrorKind::NotFound)?;
+        match self.resident.get(&entry.sha256) {
+            Some(content) => Ok(content.bytes.clone()),
+            None => disk::read(&self.folder.join(path), entry).map(Bytes::from),
+        }
+    }
+
+    /// The listed paths that start so.
+    fn paths_under(&self, prefix: &str) -> impl Iterator<Item = &RelativePath> {
+        let files = &self.manifest.files;
+        let start = files.partition_point(|path, _| path.as_str() < prefix);
+        files[start..].keys().take_while(move |path| path.as_str().starts_with(prefix))
+    }
+
+    pub(crate) fn ranker(&self, thread: Thread) -> Attempt<&Ranker> {
+        if self.ranker.get().is_none() {
+            thread.may_block()?;
+        }
+        Ok(self.ranker.get_or_init(|| {
+            let index = serde_json::from_slice::<Index>(&self.index.bytes);
+            let entries = index.map(|index| index.skills).unwrap_or_default();
+            let profiles = entries.into_par_iter().filter_map(|entry| self.profile(entry));
+            Ranker::new(profiles.collect::<Vec<_>>())
+        }))
+    }
+
+    fn profile(&self, entry: IndexEntry) -> Option<Profile> {
+        let cues = self.skills.get(&entry.id)?.latest()?.parse().ok()?;
+        Some(Profile { entry, cues })
+    }
+}
+
+/// The index of Agent Skills discovery 0.1.0.
+const LEGACY_INDEX: &str = ".well-known/skills/index.json";
+
+/// The files, llms-full.txt aside, that list every skill.
+const LISTINGS: [&str; 5] =
+    [layout::INDEX, layout::LLMS, layout::DISCOVERY_INDEX, LEGACY_INDEX, layout::MARKETPLACE];

@@ -1,0 +1,107 @@
+//! One skill in memory: its versions, each with its document and its headers ready to send.
+
+use std::{
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+
+use hyper::header::HeaderValue;
+use serde::Deserialize;
+use skillsite_model::{Date, Deprecation, Problem, Range, Status, VersionEntry, VersionList};
+
+use crate::{halt::Attempt, http::text_value, store::Content};
+
+/// A skill whose statuses are those of the site's day.
+pub(crate) struct Skill {
+    pub(crate) list: VersionList,
+    /// One for each entry of the list, in its order.
+    prepared: Vec<Prepared>,
+}
+
+pub(crate) struct Prepared {
+    /// The document, or the tombstone.
+    pub(crate) document: Arc<Content>,
+    pub(crate) version: HeaderValue,
+    pub(crate) deprecation: Option<HeaderValue>,
+    pub(crate) sunset: Option<HeaderValue>,
+}
+
+/// One version of a skill.
+#[derive(Clone, Copy)]
+pub(crate) struct Release<'a> {
+    pub(crate) list: &'a VersionList,
+    pub(crate) entry: &'a VersionEntry,
+    pub(crate) prepared: &'a Prepared,
+}
+
+impl Skill {
+    /// `documents` has one for each entry of the list.
+    pub(super) fn new(list: VersionList, documents: Vec<Arc<Content>>) -> Self {
+        let prepared = list.versions.iter().zip(documents).map(prepare).collect();
+        Self { list, prepared }
+    }
+
+    pub(crate) fn releases(&self) -> impl Iterator<Item = Release<'_>> {
+        let pairs = self.list.versions.iter().zip(&self.prepared);
+        pairs.map(|(entry, prepared)| Release { list: &self.list, entry, prepared })
+    }
+
+    /// The version that is spelled so, retired or not.
+    pub(crate) fn release(&self, version: &str) -> Option<Release<'_>> {
+        self.releases().find(|release| release.prepared.version == version)
+    }
+
+    pub(crate) fn latest(&self) -> Option<Release<'_>> {
+        let latest = self.list.latest.as_ref()?;
+        self.releases().find(|release| release.entry.version == *latest)
+    }
+
+    /// The version that the range gives, or why there is none.
+    pub(crate) fn resolve(&self, range: &Range, today: Date) -> Attempt<Release<'_>> {
+        let entry = (self.list.resolve(range, today))
+            .map_err(|why| Problem::unresolved(&self.list, range, why, today))?;
+        let release = self.releases().find(|release| std::ptr::eq(release.entry, entry));
+        Ok(release.expect("the entry is in the list"))
+    }
+}
+
+impl<'a> Release<'a> {
+    pub(crate) fn is_retired(&self) -> bool {
+        self.entry.status == Status::Retired
+    }
+
+    /// 404: this version has no such file.
+    pub(crate) fn unknown_file(&self) -> Problem {
+        let detail = format!("{} {} has no such file.", self.list.id, self.entry.version);
+        Problem::new(404, "unknown_path", detail, "The `files` of its document lists what it has.")
+    }
+
+    /// The document, or those of its fields that `T` has.
+    pub(crate) fn parse<T: Deserialize<'a>>(&self) -> Attempt<T> {
+        serde_json::from_slice(&self.prepared.document.bytes).map_err(|error| {
+            let detail = format!("{} {} is damaged: {error}.", self.list.id, self.entry.version);
+            Problem::new(503, "damaged_document", detail, "Tell the operator.").into()
+        })
+    }
+}
+
+fn prepare((entry, document): (&VersionEntry, Arc<Content>)) -> Prepared {
+    #[derive(Deserialize)]
+    struct Notice {
+        deprecated: Deprecation,
+    }
+
+    let deprecation = (entry.status == Status::Deprecated).then(|| {
+        // The header needs a date. Where none is known, any day in the past says "already".
+        let notice = serde_json::from_slice::<Notice>(&document.bytes).ok();
+        let since = notice.and_then(|notice| notice.deprecated.since);
+        text_value(format!("@{}", since.map_or(0, Date::unix_seconds)))
+    });
+    let sunset = entry.sunset.map(|day| text_value(httpdate::fmt_http_date(start_of(day))));
+    Prepared { document, version: text_value(entry.version.to_string()), deprecation, sunset }
+}
+
+/// The first moment of the day.
+pub(crate) fn start_of(day: Date) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_secs(day.unix_seconds().unsigned_abs())
+}

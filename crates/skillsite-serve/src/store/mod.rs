@@ -1,0 +1,129 @@
+//! Bodies that are not resident: bundled files, and answers computed for one request.
+//!
+//! They are kept by hash, so they outlive a reload and are compressed once. Their memory is
+//! bounded even when clients never read, because a large body counts until its last byte is sent.
+
+mod content;
+pub(crate) mod disk;
+
+use std::{fs::File, path::Path, sync::Arc};
+
+use bytes::Bytes;
+pub(crate) use content::{Content, Encoding, Etags};
+use skillsite_model::{ManifestEntry, Sha256};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use self::disk::Stamp;
+use crate::{
+    halt::{Attempt, Halt, Thread},
+    recent::Recent,
+};
+
+/// Larger files are streamed.
+const MAX_FILE_IN_MEMORY: u64 = 8 << 20;
+const CACHE_BYTES: usize = 64 << 20;
+/// For all large bodies together, in the cache or on their way to a client.
+const HELD_BYTES: usize = 128 << 20;
+/// A body up to this size is part of what any connection may cost.
+const SMALL_BYTES: usize = 32 << 10;
+const VERIFIED_FILES: usize = 4096;
+
+pub(crate) struct Store {
+    cache: Recent<Sha256, Arc<Content>>,
+    /// Streamed files that had the right hash when they had this stamp.
+    verified: Recent<Sha256, Stamp>,
+    room: Arc<Semaphore>,
+}
+
+/// A file that was found to match the manifest.
+pub(crate) enum Stored {
+    Memory(Arc<Content>),
+    Disk(File, ManifestEntry),
+}
+
+/// Bytes that give their room back when dropped.
+struct Held {
+    bytes: Bytes,
+    _room: OwnedSemaphorePermit,
+}
+
+impl AsRef<[u8]> for Held {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Store {
+    pub(crate) fn new() -> Self {
+        // The compressed forms together are at most about as large again.
+        let weigh = |content: &Arc<Content>| content.bytes.len() * 2 + 512;
+        Self {
+            cache: Recent::new(CACHE_BYTES, weigh),
+            verified: Recent::new(VERIFIED_FILES, |_| 1),
+            room: Arc::new(Semaphore::new(HELD_BYTES)),
+        }
+    }
+
+    pub(crate) fn file(
+        &self,
+        folder: &Path,
+        path: &str,
+        entry: &ManifestEntry,
+        thread: Thread,
+    ) -> Attempt<Stored> {
+        if let Some(content) = self.cache.get(entry.sha256) {
+            return Ok(Stored::Memory(content));
+        }
+        thread.may_block()?;
+        let path = folder.join(path);
+        if entry.size <= MAX_FILE_IN_MEMORY {
+            let bytes = disk::read(&path, entry).map_err(|_| Halt::Stale)?;
+            if let Ok(content) = self.insert(bytes, entry.sha256) {
+                return Ok(Stored::Memory(content));
+            }
+        }
+        let (file, stamp) = disk::open(&path, entry).map_err(|_| Halt::Stale)?;
+        if self.verified.get(entry.sha256) != Some(stamp) {
+            disk::verify(&file, entry).map_err(|_| Halt::Stale)?;
+            self.verified.update(entry.sha256, |_| stamp);
+        }
+        Ok(Stored::Disk(file, *entry))
+    }
+
+    /// Keeps a computed body, or finds that it is kept already.
+    pub(crate) fn keep(&self, bytes: Vec<u8>) -> Attempt<Arc<Content>> {
+        let hash = Sha256::of(&bytes);
+        self.cache.get(hash).map_or_else(|| self.insert(bytes, hash), Ok)
+    }
+
+    /// Counts a body against the limit for as long as it lives.
+    pub(crate) fn hold(&self, bytes: Bytes) -> Attempt<Bytes> {
+        if bytes.len() <= SMALL_BYTES {
+            return Ok(bytes);
+        }
+        let size = u32::try_from(bytes.len()).unwrap_or(u32::MAX);
+        let room = self.room.clone().try_acquire_many_owned(size).map_err(|_| Halt::WouldBlock)?;
+        Ok(Bytes::from_owner(Held { bytes, _room: room }))
+    }
+
+    fn insert(&self, bytes: Vec<u8>, hash: Sha256) -> Attempt<Arc<Content>> {
+        let content = Content::new(self.hold(bytes.into_boxed_slice().into())?, &hash);
+        Ok(self.cache.update(hash, |kept| kept.unwrap_or_else(|| Arc::new(content))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unsent_bodies_use_up_the_room_and_give_it_back() {
+        let store = Store::new();
+        let large = Bytes::from(vec![0; HELD_BYTES / 8]);
+        let unsent: Vec<_> = (0..100).map_while(|_| store.hold(large.clone()).ok()).collect();
+        assert_eq!(unsent.len(), 8);
+        assert!(store.hold(Bytes::from_static(b"small")).is_ok());
+        drop(unsent);
+        assert!(store.hold(large).is_ok());
+    }
+}
