@@ -6,6 +6,9 @@ mod cli;
 mod commands;
 mod console;
 mod failure;
+mod findings;
+mod progress;
+mod settings;
 
 use std::process::ExitCode;
 

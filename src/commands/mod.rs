@@ -20,3 +20,4 @@ pub(crate) mod serve;
 pub(crate) mod stats;
 
 mod site;
+mod source;

@@ -1,10 +1,107 @@
 //! `skillsite release`.
 
-use crate::failure::{Failure, Outcome};
+use std::path::Path;
+
+use skillsite_model::{
+    Bump, SkillId,
+    text::{count, one_line},
+};
+use skillsite_source::release::{self, Released, Request};
+
+use super::source::{Project, SourceArgs};
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+    findings,
+    progress::Bar,
+};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(group = clap::ArgGroup::new("bump"))]
+pub(crate) struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
 
-pub(crate) fn run(_: Args) -> Outcome {
-    Err(Failure::usage("`release` is not built yet"))
+    /// Release only this skill; may be repeated
+    #[arg(long, value_name = "ID", value_parser = typed_id)]
+    only: Vec<SkillId>,
+
+    /// Give each changed skill a new major version, which deprecates the old one
+    #[arg(long, group = "bump")]
+    major: bool,
+
+    /// Give each changed skill a new minor version
+    #[arg(long, group = "bump")]
+    minor: bool,
+
+    /// Give each changed skill a new patch version, and refuse a larger change
+    #[arg(long, group = "bump")]
+    patch: bool,
+
+    /// Say what would be released, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+fn typed_id(text: &str) -> Result<SkillId, &'static str> {
+    SkillId::normalize(text).ok_or("expected a skill id, such as file-read")
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let Project { root, options, calendar, .. } = Project::open(args.source, false)?;
+    let flags = [(args.major, Bump::Major), (args.minor, Bump::Minor), (args.patch, Bump::Patch)];
+    let bump = flags.into_iter().find_map(|(is_set, bump)| is_set.then_some(bump));
+    let request = Request { only: args.only, bump, dry_run: args.dry_run };
+    let outcome = release::release(&root, &options, calendar, &request, &Bar::new());
+    let summary = outcome.map_err(|error| failure(error, &root, "nothing was released"))?;
+
+    findings::sum_up(&summary.diagnostics, &root);
+    console::data(summary.released.iter().map(describe).collect::<String>())?;
+    for Released { id, version, left_behind, .. } in &summary.released {
+        for dependant in left_behind {
+            console::warning(format!(
+                "{id} {version} leaves behind {dependant}; the old major stays while it is needed"
+            ));
+        }
+    }
+    let versions = count(summary.released.len(), "version");
+    console::note(match (summary.released.is_empty(), args.dry_run) {
+        (true, _) => "Nothing has changed since the last release".to_owned(),
+        (false, true) => format!("Would release {versions}; nothing was written"),
+        (false, false) => {
+            format!("Released {versions}; commit {} with its .releases folder", root.display())
+        }
+    });
+    Ok(())
+}
+
+/// Prints the errors behind a refusal to change the ledger.
+pub(super) fn failure(error: release::Error, root: &Path, consequence: &str) -> Failure {
+    match error {
+        release::Error::Invalid(found) => findings::failure(&found, root, consequence),
+        release::Error::Io(error) => {
+            Failure::new(error).hint("nothing is lost; run the command again to finish")
+        }
+        error => error.into(),
+    }
+}
+
+fn describe(released: &Released) -> String {
+    let Released { id, previous, version, changes, deprecates, .. } = released;
+    let mut lines = vec![match previous {
+        Some(previous) => format!("{id} {previous} -> {version}"),
+        None => format!("{id} {version} (first release)"),
+    }];
+    for change in changes {
+        lines.push(format!(
+            "  {}{}",
+            if change.breaking { "breaking: " } else { "" },
+            one_line(&change.summary)
+        ));
+    }
+    lines.extend(deprecates.as_ref().map(|(old, sunset)| match sunset {
+        Some(day) => format!("  {old} and earlier are deprecated, and retire on {day}"),
+        None => format!("  {old} and earlier are deprecated, with no sunset for now"),
+    }));
+    lines.join("\n") + "\n"
 }

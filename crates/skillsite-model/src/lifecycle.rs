@@ -178,8 +178,11 @@ fn wait_for_dependants(versions: &[Declared], lifecycles: &mut [Lifecycle]) {
     }
     let is_implied = |position: usize| versions[position].lifecycle.end() == End::Never;
 
+    // Earliest first, since each dependant may keep a major alive for the next.
     let mut pending: Vec<usize> = (0..versions.len()).collect();
+    pending.sort_by_key(|&position| std::cmp::Reverse(lifecycles[position].released));
     while let Some(dependant) = pending.pop() {
+        let needed_from = lifecycles[dependant].released.map_or(End::Past, End::On);
         let needed_until = lifecycles[dependant].end();
         for need in &versions[dependant].needs {
             let candidates = positions.get(&need.id).into_iter().flatten().copied();
@@ -190,7 +193,9 @@ fn wait_for_dependants(versions: &[Declared], lifecycles: &mut [Lifecycle]) {
             };
             let major = versions[target].version.major();
             for held in candidates.filter(|&held| versions[held].version.major() == major) {
-                if is_implied(held) && lifecycles[held].end() < needed_until {
+                // What has retired does not come back for a latecomer.
+                let end = lifecycles[held].end();
+                if is_implied(held) && (needed_from..needed_until).contains(&end) {
                     let notice = lifecycles[held].deprecation.get_or_insert_default();
                     notice.sunset = if let End::On(day) = needed_until { Some(day) } else { None };
                     pending.push(held);

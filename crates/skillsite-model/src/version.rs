@@ -6,6 +6,8 @@ use crate::ParseError;
 
 const EXPECTED: &str = "a version, such as `1.2.0`";
 
+const DRAFT: &str = "draft";
+
 /// Keeps a version within every file system's limit on the length of a name.
 const MAX_LENGTH: usize = 64;
 
@@ -60,6 +62,27 @@ impl Version {
     /// The version that a prerelease leads up to.
     pub fn without_prerelease(&self) -> Self {
         Self::new(self.0.major, self.0.minor, self.0.patch)
+    }
+
+    /// The prerelease after this one: `-beta.1` gives `-beta.2`, and `-beta` gives `-beta.1`.
+    pub fn next_prerelease(&self) -> Result<Self, ParseError> {
+        let text = self.to_string();
+        let numbered = text.rsplit_once('.').filter(|(start, _)| start.contains('-'));
+        match numbered.and_then(|(start, last)| Some((start, last.parse::<u32>().ok()?))) {
+            Some((start, number)) => format!("{start}.{}", u64::from(number) + 1).parse(),
+            None => format!("{text}.1").parse(),
+        }
+    }
+
+    /// The label under which an unreleased change that would get this version is shown.
+    pub fn as_draft(&self) -> Self {
+        let pre_release = js_semver::PreRelease::new(DRAFT).unwrap_or_default();
+        Self(js_semver::Version { pre_release, ..self.without_prerelease().0 })
+    }
+
+    /// Whether it labels an unreleased change, and so promises nothing.
+    pub fn is_draft(&self) -> bool {
+        *self == self.as_draft()
     }
 
     /// The next version after a change of that size.

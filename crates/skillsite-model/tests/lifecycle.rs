@@ -90,3 +90,9 @@ fn a_range_that_takes_the_new_major_holds_nothing_back() {
 fn a_declared_sunset_does_not_wait() {
     assert_eq!(sunsets(&["a 1.0.0 sunset=2027-02-02", "b 1.0.0 needs=a"])[0], "2027-02-02");
 }
+
+#[test]
+fn a_retired_major_does_not_come_back_for_a_new_dependant() {
+    let rows = ["a 2.0.0 released=2027-01-01", "a 1.0.0", "b 1.0.0 released=2027-03-01 needs=a@^1"];
+    assert_eq!(sunsets(&rows)[1], "2027-01-31");
+}

@@ -26,7 +26,11 @@ fn catalogue() -> Ranker {
         ),
         profile("ocr", "Read a scanned file", json!({"tags": ["Images"]})),
         profile("calculator", "Work out a formula", json!({"trigger_keywords": ["arithmetic"]})),
-        profile("coins", "Cryptocurrency prices. Do not use for shares, or to help a friend.", json!({})),
+        profile(
+            "coins",
+            "Cryptocurrency prices. Do not use for shares, or to help a friend.",
+            json!({}),
+        ),
         profile("stocks", "Prices of bonds, funds, futures, options, gold and silver", json!({})),
         profile("current-time", "Say what the clock shows, and help with zones", json!({})),
         profile("tianqi", "查询城市的天气预报", json!({})),
@@ -60,7 +64,15 @@ fn a_request_finds_its_skill_first() {
 
 #[test]
 fn a_request_that_fits_nothing_gets_the_hint_to_ask() {
-    for request in ["", "what is the", "book a flight to Lima", "page", "shares", "help me bake rye bread", "帮我订机票"] {
+    for request in [
+        "",
+        "what is the",
+        "book a flight to Lima",
+        "page",
+        "shares",
+        "help me bake rye bread",
+        "帮我订机票",
+    ] {
         let answer = catalogue().search(request, 5);
         assert_eq!(answer.skills, [], "{request}");
         assert!(answer.hint.unwrap().contains("ask the user"));

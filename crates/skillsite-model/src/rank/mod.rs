@@ -11,8 +11,8 @@ mod words;
 use foldhash::{HashMap, HashMapExt};
 
 pub use answer::{Hit, SearchAnswer};
-pub use profile::{CueFile, Cues, Profile};
 use profile::Field;
+pub use profile::{CueFile, Cues, Profile};
 use vocabulary::{Asked, Learner, RELATIVE, Vocabulary};
 
 /// How many hits a search gives unless it is told otherwise.
@@ -166,16 +166,22 @@ impl Ranker {
         };
         words.iter().filter_map(move |word| {
             let (worth, evidence) = match word.term.and_then(posting) {
-                Some(Posting { worth, is_label, .. }) => {
-                    (worth, if is_label { f32::min(1.0, 2.0 * word.substance) } else { word.substance })
-                }
+                Some(Posting { worth, is_label, .. }) => (
+                    worth,
+                    if is_label { f32::min(1.0, 2.0 * word.substance) } else { word.substance },
+                ),
                 None => {
                     let relatives = word.relatives.iter();
-                    let worths = relatives.filter_map(|&(it, share)| Some(share * posting(it)?.worth));
+                    let worths =
+                        relatives.filter_map(|&(it, share)| Some(share * posting(it)?.worth));
                     (worths.fold(0.0, f32::max), RELATIVE * word.substance)
                 }
             };
-            (worth > 0.0).then_some(Match { word: word.shown, score: word.weight * worth, evidence })
+            (worth > 0.0).then_some(Match {
+                word: word.shown,
+                score: word.weight * worth,
+                evidence,
+            })
         })
     }
 }

@@ -140,7 +140,8 @@ impl Profile {
             .flat_map(|(texts, field)| texts.iter().map(move |text| (text.as_str(), field)));
         let sentences = entry.intent.split(". ").flat_map(|it| it.split([';', '\n', '。', '；']));
         let intent = sentences.map(split_disclaimer);
-        let intent = intent.flat_map(|(pro, contra)| [(pro, Field::Intent), (contra, Field::Against)]);
+        let intent =
+            intent.flat_map(|(pro, contra)| [(pro, Field::Intent), (contra, Field::Against)]);
         [(entry.id.as_str(), Field::Name)].into_iter().chain(intent).chain(listed)
     }
 }
@@ -153,7 +154,9 @@ fn split_disclaimer(sentence: &str) -> (&str, &str) {
         let before = lower[..at].trim_end();
         !before.ends_with(|c: char| c.is_ascii_alphanumeric()) || before.ends_with(" but")
     };
-    let found = (DISCLAIMERS.iter().filter(|phrase| lower.contains(**phrase)))
-        .filter_map(|phrase| Some((lower.find(phrase).filter(|&at| opens_clause(at))?, phrase.len())));
+    let found =
+        (DISCLAIMERS.iter().filter(|phrase| lower.contains(**phrase))).filter_map(|phrase| {
+            Some((lower.find(phrase).filter(|&at| opens_clause(at))?, phrase.len()))
+        });
     found.min().map_or((sentence, ""), |(at, length)| (&sentence[..at], &sentence[at + length..]))
 }

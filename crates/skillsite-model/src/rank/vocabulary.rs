@@ -120,7 +120,8 @@ impl Vocabulary {
     }
 
     fn relatives(&self, stem: &str) -> Vec<(usize, f32)> {
-        let start: String = stem.chars().take_while(|c| c.is_alphabetic()).take(MIN_SHARED).collect();
+        let start: String =
+            stem.chars().take_while(|c| c.is_alphabetic()).take(MIN_SHARED).collect();
         if start.chars().count() < MIN_SHARED {
             return Vec::new();
         }

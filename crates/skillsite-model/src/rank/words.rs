@@ -47,7 +47,8 @@ pub(super) fn split<'a>(mut text: &'a str, mut found: impl FnMut(Word<'a>)) {
         let mut end = text.find(|c| script(c) != Some(kind)).unwrap_or(text.len());
         // C++ and C# are not C.
         if end == 1 {
-            end += ["++", "#"].iter().find(|it| text[1..].starts_with(*it)).map_or(0, |it| it.len());
+            end +=
+                ["++", "#"].iter().find(|it| text[1..].starts_with(*it)).map_or(0, |it| it.len());
         }
         split_run(&text[..end], kind, &mut found);
         text = &text[end..];
@@ -86,10 +87,12 @@ fn windows(text: &str, width: usize) -> impl Iterator<Item = &str> {
 /// The word, and then its parts if it is in camelCase.
 fn humps(word: &str) -> impl Iterator<Item = &str> {
     let pairs = word.as_bytes().windows(2).zip(1..);
-    let ends = pairs.filter(|(pair, _)| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-    let parts = ends.map(|(_, end)| end).chain([word.len()]).scan(0, |start, end| {
-        Some(&word[std::mem::replace(start, end)..end])
-    });
+    let ends =
+        pairs.filter(|(pair, _)| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let parts = ends
+        .map(|(_, end)| end)
+        .chain([word.len()])
+        .scan(0, |start, end| Some(&word[std::mem::replace(start, end)..end]));
     [word].into_iter().chain(parts.filter(|part| part.len() < word.len()))
 }
 

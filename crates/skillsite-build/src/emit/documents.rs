@@ -1,0 +1,55 @@
+//! Everything under `skills/`: each version's files and document, the aliases, and the tombstones.
+
+use std::io;
+
+use skillsite_model::{Range, Status, Unresolved, layout, to_json};
+
+use super::Emitter;
+use crate::{
+    published::{PublishedSkill, PublishedVersion},
+    writer::Output,
+};
+
+pub(super) struct Documents;
+
+impl Emitter for Documents {
+    fn version(&self, published: &PublishedVersion, output: &Output) -> io::Result<()> {
+        let document = &published.document;
+        let (id, version) = (&document.id, &document.version);
+        for file in &published.files {
+            output.put_file(
+                layout::file(id, version, file.entry.path.as_str()),
+                &file.entry,
+                &file.bytes()?,
+            )?;
+        }
+        let pin = published.is_newest_of_major.then(|| layout::major_pin(id, version.major()));
+        let alias = published.is_latest.then(|| layout::latest(id));
+        for path in [layout::document(id, version)].into_iter().chain(pin).chain(alias) {
+            output.put_hashed(path, &published.json, published.json_hash)?;
+        }
+        if published.is_latest && !document.definition.examples.is_empty() {
+            output.put(layout::examples(id), &to_json(&document.definition.examples))?;
+        }
+        Ok(())
+    }
+
+    fn skill(&self, skill: &PublishedSkill, output: &Output) -> io::Result<()> {
+        let list = &skill.list;
+        let retired = || list.versions.iter().filter(|entry| entry.status == Status::Retired);
+        for entry in retired() {
+            output.put(layout::document(&list.id, &entry.version), &skill.tombstone(entry))?;
+        }
+        let mut majors: Vec<u64> = retired().map(|entry| entry.version.major()).collect();
+        majors.dedup();
+        let pins = majors
+            .into_iter()
+            .map(|major| (layout::major_pin(&list.id, major), Range::major(major)));
+        for (path, range) in pins.chain([(layout::latest(&list.id), Range::LATEST)]) {
+            if let Err(Unresolved::Retired(entry)) = list.resolve(&range, skill.date) {
+                output.put(path, &skill.tombstone(entry))?;
+            }
+        }
+        output.put(layout::versions(&list.id), &to_json(list))
+    }
+}

@@ -1,0 +1,193 @@
+//! A skill in the form that emitters take: its documents made, its files hashed.
+
+use std::{borrow::Cow, io};
+
+use skillsite_model::{
+    Date, Document, FileEntry, ManifestEntry, Problem, Sha256, Status, VersionEntry, VersionList,
+    layout, to_json, tokens,
+};
+use skillsite_source::{BundledFile, CatalogVersion, Skill};
+
+use crate::detail;
+
+/// A version's files are read once and shared by all emitters, up to this many bytes.
+const HELD_BYTES: u64 = 16 << 20;
+
+/// One version that is served.
+pub(crate) struct PublishedVersion<'a> {
+    pub(crate) skill: &'a Skill,
+    pub(crate) document: Document,
+    /// The document as it is published.
+    pub(crate) json: Vec<u8>,
+    pub(crate) json_hash: Sha256,
+    /// SKILL.md, then the bundled files.
+    pub(crate) files: Vec<PublishedFile<'a>>,
+    pub(crate) is_latest: bool,
+    pub(crate) is_newest_of_major: bool,
+}
+
+pub(crate) struct PublishedFile<'a> {
+    pub(crate) entry: FileEntry,
+    bytes: Bytes<'a>,
+}
+
+enum Bytes<'a> {
+    Held(Cow<'a, [u8]>),
+    OnDisk(&'a BundledFile),
+}
+
+impl PublishedFile<'_> {
+    pub(crate) fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        match &self.bytes {
+            Bytes::Held(bytes) => Ok(Cow::Borrowed(bytes)),
+            Bytes::OnDisk(file) => file.read().map(Cow::Owned),
+        }
+    }
+}
+
+/// One skill, after each of its versions has been emitted.
+pub(crate) struct PublishedSkill<'a> {
+    pub(crate) list: VersionList,
+    /// `None` if every version is retired or a prerelease.
+    pub(crate) latest: Option<PublishedVersion<'a>>,
+    pub(crate) date: Date,
+}
+
+impl PublishedSkill<'_> {
+    /// What stands in place of a retired version's document.
+    pub(crate) fn tombstone(&self, entry: &VersionEntry) -> Vec<u8> {
+        to_json(&Problem::retired(&self.list, entry, self.date))
+    }
+}
+
+/// The content of a version that is served on that day.
+pub(crate) fn served(version: &CatalogVersion, date: Date) -> Option<&Skill> {
+    version.skill.as_deref().filter(|_| version.lifecycle.status_on(date) != Status::Retired)
+}
+
+/// The latest of a skill's versions, which are newest first.
+pub(crate) fn latest(versions: &[CatalogVersion], date: Date) -> Option<(&CatalogVersion, &Skill)> {
+    let stable = versions.iter().filter(|version| !version.version.is_prerelease());
+    stable.filter_map(|version| Some((version, served(version, date)?))).next()
+}
+
+/// Hands each served version of one skill to `emit`, newest first, and keeps only the latest.
+pub(crate) fn publish<'a>(
+    versions: &'a [CatalogVersion],
+    date: Date,
+    mut emit: impl FnMut(&PublishedVersion) -> io::Result<()>,
+) -> io::Result<PublishedSkill<'a>> {
+    let list = VersionList {
+        id: versions[0].id.clone(),
+        latest: None,
+        versions: Vec::with_capacity(versions.len()),
+    };
+    let mut skill = PublishedSkill { list, latest: None, date };
+    let mut last_major = None;
+    for version in versions {
+        let mut entry = version_entry(version, date);
+        if let Some(content) = served(version, date) {
+            let mut published = publish_version(version, content)?;
+            if !version.version.is_prerelease() {
+                published.is_latest = last_major.is_none();
+                published.is_newest_of_major =
+                    last_major.replace(version.version.major()) != Some(version.version.major());
+            }
+            emit(&published)?;
+            entry.etag = published.json_hash.etag();
+            skill.latest = skill.latest.or(published.is_latest.then_some(published));
+        }
+        skill.list.versions.push(entry);
+    }
+    skill.list.advance_to(date);
+    for position in 0..versions.len() {
+        if skill.list.versions[position].status == Status::Retired {
+            skill.list.versions[position].etag =
+                Sha256::of(&skill.tombstone(&skill.list.versions[position])).etag();
+        }
+    }
+    Ok(skill)
+}
+
+fn version_entry(version: &CatalogVersion, date: Date) -> VersionEntry {
+    let notice = version.lifecycle.deprecation.clone().unwrap_or_default();
+    VersionEntry {
+        version: version.version.clone(),
+        status: version.lifecycle.status_on(date),
+        digest: version.digest,
+        etag: String::new(),
+        released: version.lifecycle.released,
+        sunset: notice.sunset,
+        successor: notice.successor,
+        reason: notice.reason,
+        changes: version.changes.clone(),
+    }
+}
+
+fn publish_version<'a>(
+    version: &CatalogVersion,
+    skill: &'a Skill,
+) -> io::Result<PublishedVersion<'a>> {
+    let files = files(version, skill)?;
+    let mut document = Document {
+        id: version.id.clone(),
+        version: version.version.clone(),
+        name: skill.name.clone(),
+        intent: skill.intent.clone(),
+        digest: version.digest,
+        tokens: 0,
+        definition: skill.definition.clone(),
+        detail: detail::compact(skill.body()),
+        files: files.iter().map(|file| file.entry.clone()).collect(),
+        extra: skill.extra.clone(),
+        deprecated: version.lifecycle.deprecation.clone(),
+    };
+    let json = serialize_with_cost(&mut document);
+    Ok(PublishedVersion {
+        skill,
+        json_hash: Sha256::of(&json),
+        document,
+        json,
+        files,
+        is_latest: false,
+        is_newest_of_major: false,
+    })
+}
+
+/// A document states its own cost, which is known only once it is written out.
+fn serialize_with_cost(document: &mut Document) -> Vec<u8> {
+    // Quotes within a string are escaped, so the first match is the key itself.
+    const UNCOUNTED: &[u8] = br#","tokens":0"#;
+    let mut json = to_json(document);
+    document.tokens = tokens::estimate(&json);
+    if let Some(end) = memchr::memmem::find(&json, UNCOUNTED).map(|start| start + UNCOUNTED.len()) {
+        json.splice(end - 1..end, document.tokens.to_string().into_bytes());
+    }
+    json
+}
+
+fn files<'a>(version: &CatalogVersion, skill: &'a Skill) -> io::Result<Vec<PublishedFile<'a>>> {
+    let text = match skill.published_text(&version.version) {
+        Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
+        Cow::Owned(text) => Cow::Owned(text.into_bytes()),
+    };
+    let ManifestEntry { size, sha256 } = ManifestEntry::of(&text);
+    let entry = FileEntry {
+        path: layout::SKILL_FILE.parse().map_err(io::Error::other)?,
+        size,
+        sha256,
+        executable: false,
+    };
+    let mut files = vec![PublishedFile { entry, bytes: Bytes::Held(text) }];
+    let mut total = 0;
+    for file in &skill.files {
+        total += file.entry.size;
+        let bytes = if total <= HELD_BYTES {
+            Bytes::Held(file.read()?.into())
+        } else {
+            Bytes::OnDisk(file)
+        };
+        files.push(PublishedFile { entry: file.entry.clone(), bytes });
+    }
+    Ok(files)
+}

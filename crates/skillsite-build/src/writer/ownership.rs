@@ -1,0 +1,91 @@
+//! Which folders a build may write to, and which files in them are its own.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use serde::Deserialize;
+use skillsite_model::{DIST_FORMAT, Manifest, layout};
+
+use super::{JOURNAL, PathSet, WORK_FOLDER};
+use crate::Error;
+
+/// What a fresh branch or volume for a site holds before the first build.
+const FURNITURE: [&str; 7] =
+    [".git", ".gitkeep", ".gitignore", ".nojekyll", ".DS_Store", "CNAME", "lost+found"];
+
+/// Why a folder is not written to.
+#[derive(Debug, thiserror::Error)]
+pub enum RefusedOutput {
+    /// It holds the sources, or lies in their ledger.
+    #[error("the output folder {} would overwrite the sources in {}; choose another with --out", .0.display(), .1.display())]
+    OverSources(PathBuf, PathBuf),
+    /// It holds other files, and was never built to.
+    #[error("{} is not empty and is not a dist; choose another folder with --out, or empty it", .0.display())]
+    NotADist(PathBuf),
+    /// Without the manifest, stale files cannot be told from the user's.
+    #[error("{} is not the manifest of a dist ({}); restore it, or remove the folder and build again", .0.display(), .1)]
+    DamagedManifest(PathBuf, serde_json::Error),
+    /// A later skillsite wrote it.
+    #[error("{} has format {}, and this skillsite writes format {DIST_FORMAT}; upgrade skillsite", .0.display(), .1)]
+    NewerFormat(PathBuf, u32),
+    /// A file of the user's stands where one of ours belongs.
+    #[error("{} was not written by skillsite and is in the way; move it, or turn that output off under [outputs]", .0.display())]
+    InTheWay(PathBuf),
+}
+
+/// Refuses an output folder that holds the source folder or lies in its ledger.
+pub fn check_paths(source: &Path, out: &Path) -> Result<(), RefusedOutput> {
+    let (real_source, real_out) = (resolve(source), resolve(out));
+    if real_source.starts_with(&real_out) || real_out.starts_with(real_source.join(".releases")) {
+        return Err(RefusedOutput::OverSources(out.to_owned(), source.to_owned()));
+    }
+    Ok(())
+}
+
+/// The real path of something that may not exist yet.
+fn resolve(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved = path
+        .ancestors()
+        .find_map(|known| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?)));
+    resolved.unwrap_or(path)
+}
+
+/// The paths that the manifest and the journal claim. A folder with neither must be empty.
+pub(super) fn owned_paths(root: &Path) -> Result<PathSet, Error> {
+    let mut owned = PathSet::default();
+    let manifest = root.join(layout::MANIFEST);
+    if let Some(json) = read_if_present(&manifest)? {
+        owned.extend(parse_manifest(&json, manifest)?.files.into_keys());
+        owned.extend(layout::MANIFEST.parse());
+    } else if !root.join(WORK_FOLDER).exists() {
+        for entry in fs_err::read_dir(root)? {
+            let name = entry?.file_name();
+            if !FURNITURE.iter().any(|known| name == *known) {
+                return Err(RefusedOutput::NotADist(root.to_owned()).into());
+            }
+        }
+    }
+    let journal = read_if_present(&root.join(JOURNAL))?.unwrap_or_default();
+    owned.extend(String::from_utf8_lossy(&journal).lines().flat_map(str::parse));
+    Ok(owned)
+}
+
+fn parse_manifest(json: &[u8], path: PathBuf) -> Result<Manifest, RefusedOutput> {
+    #[derive(Deserialize)]
+    struct AnyFormat {
+        format: u32,
+    }
+    let manifest = serde_json::from_slice::<Manifest>(json);
+    let any_format = || serde_json::from_slice(json).map(|AnyFormat { format }| format);
+    match manifest.as_ref().map(|manifest| manifest.format).or_else(|_| any_format()) {
+        Ok(format) if format > DIST_FORMAT => Err(RefusedOutput::NewerFormat(path, format)),
+        _ => manifest.map_err(|error| RefusedOutput::DamagedManifest(path, error)),
+    }
+}
+
+fn read_if_present(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    path.is_file().then(|| fs_err::read(path)).transpose()
+}

@@ -1,0 +1,138 @@
+//! Findings: what is wrong, where, under which rule, and how to mend it.
+
+mod policy;
+mod render;
+
+use std::{fmt, ops::Range};
+
+pub use policy::{Policy, PolicyError};
+use serde::{Deserialize, Serialize};
+
+use crate::{Edit, SourceFile};
+
+/// How much a finding matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Not reported.
+    #[serde(alias = "allow")]
+    Off,
+    /// Something was done that the author should know of.
+    Note,
+    /// Advice; an error under `--strict`.
+    #[serde(alias = "warn")]
+    Warning,
+    /// The site would be wrong or unsafe.
+    #[serde(alias = "deny")]
+    Error,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Off => "off",
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// One kind of finding.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Rule {
+    /// The name by which settings refer to it.
+    pub name: &'static str,
+    /// Its level unless settings say otherwise.
+    pub level: Level,
+    /// Whether settings may change its level or allow it. They may not where no site can be built.
+    pub adjustable: bool,
+    /// What it finds, and why that matters.
+    pub explanation: &'static str,
+    /// What to do, where a finding has nothing more exact to say.
+    pub fix: &'static str,
+}
+
+impl Rule {
+    /// A finding at some bytes of a file's text.
+    pub fn at(
+        &'static self,
+        file: &SourceFile,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> Diagnostic {
+        Diagnostic { location: Some(file.locate(span)), ..self.on(&file.path, message) }
+    }
+
+    /// A finding about a whole file or folder, named by its path in the source.
+    pub fn on(&'static self, path: &str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            rule: self,
+            level: self.level,
+            path: path.to_owned(),
+            location: None,
+            message: message.into(),
+            fix: self.fix.to_owned(),
+            edits: Vec::new(),
+            skill: None,
+        }
+    }
+}
+
+/// One finding.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Diagnostic {
+    /// Its kind.
+    pub rule: &'static Rule,
+    /// Its level, after settings.
+    pub level: Level,
+    /// The file, relative to the source folder.
+    pub path: String,
+    /// The place in the file.
+    pub location: Option<Location>,
+    /// What is wrong.
+    pub message: String,
+    /// What to do.
+    pub fix: String,
+    /// A repair that is safe to make unasked, as edits to the file's [`SourceFile::text`].
+    pub edits: Vec<Edit>,
+    /// The main file of the skill that an error makes invalid. An error without one concerns the
+    /// whole site, and cannot be skipped.
+    pub skill: Option<String>,
+}
+
+impl Diagnostic {
+    /// Replaces the rule's general advice.
+    pub fn with_fix(self, fix: impl Into<String>) -> Self {
+        Self { fix: fix.into(), ..self }
+    }
+
+    /// Adds a safe repair.
+    pub fn with_edit(mut self, edit: Edit) -> Self {
+        self.edits.push(edit);
+        self
+    }
+
+    /// Blames the skill with that main file.
+    pub fn of_skill(self, main_file: &str) -> Self {
+        Self { skill: Some(main_file.to_owned()), ..self }
+    }
+
+    /// Whether it stops a build.
+    pub fn is_error(&self) -> bool {
+        self.level == Level::Error
+    }
+}
+
+/// A place in a file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+    /// The line's text: cut if long, with credentials masked and unseen characters replaced.
+    pub source_line: String,
+    /// The bytes of `source_line` that are meant.
+    pub highlight: Range<usize>,
+}

@@ -1,0 +1,92 @@
+//! The author's say over rules: a level for each, and the files in which one is allowed.
+
+use std::collections::BTreeMap;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use skillsite_model::text;
+
+use crate::{Diagnostic, Level, Rule, rules};
+
+/// Turns a rule's findings into the author's verdict on them.
+#[derive(Debug, Clone, Default)]
+pub struct Policy {
+    levels: BTreeMap<&'static str, Level>,
+    allowed: BTreeMap<&'static str, Gitignore>,
+    strict: bool,
+}
+
+/// A setting about rules that cannot be followed.
+#[derive(Debug, thiserror::Error)]
+pub enum PolicyError {
+    /// No rule has that name.
+    #[error("there is no rule `{name}`{}", nearest.map(|n| format!("; did you mean `{n}`?")).unwrap_or_default())]
+    UnknownRule {
+        /// The name given.
+        name: String,
+        /// A rule with a name like it.
+        nearest: Option<&'static str>,
+    },
+    /// The rule is not adjustable.
+    #[error("the rule `{0}` cannot be changed, because no site can be built while it is broken")]
+    Fixed(&'static str),
+    /// A pattern cannot be read.
+    #[error(transparent)]
+    Pattern(#[from] ignore::Error),
+}
+
+impl Rule {
+    /// The rule with that name.
+    pub fn named(name: &str) -> Result<&'static Self, PolicyError> {
+        rules::all().find(|rule| rule.name == name).ok_or_else(|| PolicyError::UnknownRule {
+            name: name.to_owned(),
+            nearest: text::nearest(name, rules::all().map(|rule| rule.name), 1).pop(),
+        })
+    }
+}
+
+impl Policy {
+    /// `allow` lists, for a rule, patterns in `.gitignore` syntax, relative to the source folder.
+    /// `strict` makes every warning an error.
+    pub fn new(
+        levels: &BTreeMap<String, Level>,
+        allow: &BTreeMap<String, Vec<String>>,
+        strict: bool,
+    ) -> Result<Self, PolicyError> {
+        let mut policy = Self { strict, ..Self::default() };
+        for (name, level) in levels {
+            policy.levels.insert(adjustable(name)?, *level);
+        }
+        for (name, patterns) in allow {
+            let mut files = GitignoreBuilder::new(".");
+            for pattern in patterns {
+                files.add_line(None, pattern)?;
+            }
+            policy.allowed.insert(adjustable(name)?, files.build()?);
+        }
+        Ok(policy)
+    }
+
+    /// The level that settings give a rule, before `strict`.
+    pub fn level(&self, rule: &Rule) -> Level {
+        self.levels.get(rule.name).copied().unwrap_or(rule.level)
+    }
+
+    /// Gives each finding its level, and drops those that are off or allowed.
+    pub fn judge(&self, found: &mut Vec<Diagnostic>) {
+        found.retain_mut(|finding| {
+            finding.level = match self.level(finding.rule) {
+                Level::Warning if self.strict => Level::Error,
+                level => level,
+            };
+            let is_allowed = self.allowed.get(finding.rule.name).is_some_and(|files| {
+                files.matched_path_or_any_parents(&finding.path, false).is_ignore()
+            });
+            finding.level != Level::Off && !is_allowed
+        });
+    }
+}
+
+fn adjustable(name: &str) -> Result<&'static str, PolicyError> {
+    let rule = Rule::named(name)?;
+    if rule.adjustable { Ok(rule.name) } else { Err(PolicyError::Fixed(rule.name)) }
+}

@@ -1,0 +1,39 @@
+//! A finding as a compiler would print it.
+
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
+use skillsite_model::text::one_line;
+
+use crate::{Diagnostic, Level};
+
+impl Diagnostic {
+    /// The file's path as the author would type it, given the source folder as they typed that.
+    pub fn path_from(&self, root: &Path) -> String {
+        let path = root.join(&self.path);
+        one_line(&path.strip_prefix(".").unwrap_or(&path).to_string_lossy()).into_owned()
+    }
+
+    /// The finding with its source line, in colour.
+    pub fn render(&self, root: &Path) -> String {
+        let level = match self.level {
+            Level::Error => annotate_snippets::Level::ERROR,
+            Level::Warning => annotate_snippets::Level::WARNING,
+            Level::Note | Level::Off => annotate_snippets::Level::NOTE,
+        };
+        let title =
+            Group::with_title(level.primary_title(one_line(&self.message)).id(self.rule.name));
+        let origin = Origin::path(self.path_from(root));
+        let group = match &self.location {
+            None => title.element(origin),
+            // The excerpt may be cut, so the true column is given apart from it.
+            Some(at) => title.element(origin.line(at.line).char_column(at.column)).element(
+                Snippet::source(&at.source_line)
+                    .line_start(at.line)
+                    .annotation(AnnotationKind::Primary.span(at.highlight.clone())),
+            ),
+        };
+        let fix = annotate_snippets::Level::HELP.with_name("fix").message(one_line(&self.fix));
+        Renderer::styled().render(&[group.element(fix)])
+    }
+}

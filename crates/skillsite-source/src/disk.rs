@@ -1,0 +1,99 @@
+//! The careful ways in which files are read and written.
+
+use std::{
+    fs::{File, Metadata},
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use crate::{Edit, SourceFile};
+
+/// Ends the name of an author's file while its new text is being written. Never published.
+pub(crate) const NEW_FILE_ENDING: &str = ".skillsite-new";
+
+/// A regular file's bytes and mode.
+pub(crate) struct Content {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) executable: bool,
+}
+
+/// Reads a file of at most `limit` bytes. A larger one is not read, and gives its size.
+pub(crate) fn read_up_to(path: &Path, limit: u64) -> io::Result<Result<Content, u64>> {
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.len() > limit {
+        return Ok(Err(metadata.len()));
+    }
+    let mut bytes = Vec::with_capacity(usize::try_from(metadata.len()).unwrap_or(0));
+    file.take(metadata.len()).read_to_end(&mut bytes)?;
+    Ok(Ok(Content { executable: is_executable(&metadata, &bytes), bytes }))
+}
+
+#[cfg(unix)]
+fn is_executable(metadata: &Metadata, _: &[u8]) -> bool {
+    // The owner's bit is the one that git records.
+    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Metadata, bytes: &[u8]) -> bool {
+    bytes.starts_with(b"#!")
+}
+
+/// Makes edits in an author's file, and changes no other byte. `file` is the file as it was read,
+/// under the source folder `root`; if it has changed since, nothing is written.
+pub fn edit_file(root: &Path, file: &SourceFile, edits: &[Edit]) -> io::Result<()> {
+    // A link stays a link.
+    let path = fs_err::canonicalize(root.join(&file.path))?;
+    let saved = fs_err::read(&path)?;
+    if SourceFile::decode(&file.path, &saved).0 != *file {
+        return Err(io::Error::other(format!(
+            "{} changed after it was read; run the command again",
+            path.display()
+        )));
+    }
+    let new_path = path.with_added_extension(&NEW_FILE_ENDING[1..]);
+    replace(&path, &new_path, |new| {
+        new.set_permissions(fs_err::metadata(&path)?.permissions())?;
+        new.write_all(&Edit::apply_to_saved(&saved, edits))?;
+        new.sync_all()
+    })
+}
+
+/// Puts a whole file at `path` or leaves what is there, however the process ends.
+pub(crate) fn replace(
+    path: &Path,
+    new_path: &Path,
+    fill: impl FnOnce(&mut fs_err::File) -> io::Result<()>,
+) -> io::Result<()> {
+    let _ = std::fs::remove_file(new_path);
+    let filled = fs_err::File::create_new(new_path).and_then(|mut new| fill(&mut new));
+    filled
+        .and_then(|()| fs_err::rename(new_path, path))
+        .inspect_err(|_| drop(std::fs::remove_file(new_path)))
+}
+
+/// Sole use of a folder among skillsite processes, until this is dropped or the process dies.
+#[derive(Debug)]
+pub struct FolderLock {
+    _held: File,
+}
+
+impl FolderLock {
+    /// Waits for the folder, which must exist. Leaves no file in it.
+    pub fn acquire(folder: &Path) -> io::Result<Self> {
+        let file = if cfg!(unix) {
+            fs_err::File::open(folder)?
+        } else {
+            // Windows locks only files.
+            let name = skillsite_model::Sha256::of(
+                fs_err::canonicalize(folder)?.as_os_str().as_encoded_bytes(),
+            );
+            fs_err::File::create(
+                std::env::temp_dir().join(format!("skillsite-{}.lock", name.etag())),
+            )?
+        };
+        file.lock()?;
+        Ok(Self { _held: file.into_file() })
+    }
+}

@@ -1,0 +1,68 @@
+//! `endpoint`: how a skill is called over HTTP.
+
+use skillsite_model::{Endpoint, Timeouts, frontmatter::Node};
+
+use super::{Fields, Shaped, count, flag, misshapen, text};
+
+const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
+const KNOWN: &str = "`url`, `method`, `timeouts`, `retries` and `idempotent`";
+
+pub(super) fn read(source: &str, node: &Node) -> Shaped<Endpoint> {
+    let mut fields = Fields::nested(source, node, &format!("a map with {KNOWN}"))?;
+    let url = fields.take(&["url"], url);
+    let method = fields.take(&["method"], method).unwrap_or_else(|| "POST".to_owned());
+    let timeouts = fields.take(&["timeouts"], |node| timeouts(source, node));
+    let retries = fields.take(&["retries"], count);
+    let idempotent = fields.take(&["idempotent"], flag);
+    fields.finish_closed(KNOWN)?;
+    let url = url.map_or_else(|| misshapen(node, "expected a `url`"), Ok)?;
+    Ok(Endpoint { url, method, timeouts, retries, idempotent })
+}
+
+fn url(node: &Node) -> Shaped<String> {
+    let url = text(node)?;
+    let scheme = url.split(['/', '?']).next().and_then(|start| start.split_once(':'));
+    let is_web = scheme
+        .is_none_or(|(scheme, _)| matches!(scheme.to_ascii_lowercase().as_str(), "http" | "https"));
+    if is_web && !url.is_empty() && !url.contains(|c: char| c.is_whitespace() || c.is_control()) {
+        Ok(url)
+    } else {
+        misshapen(node, "expected an http or https URL, or a path such as `/api/calc`")
+    }
+}
+
+fn method(node: &Node) -> Shaped<String> {
+    let method = text(node)?.to_ascii_uppercase();
+    if METHODS.contains(&method.as_str()) {
+        Ok(method)
+    } else {
+        misshapen(node, format!("expected one of {}", METHODS.join(", ")))
+    }
+}
+
+fn timeouts(source: &str, node: &Node) -> Shaped<Timeouts> {
+    const KNOWN: &str = "`soft`, `hard` and `total`, each a time such as `2s` or `500ms`";
+    let mut fields = Fields::nested(source, node, KNOWN)?;
+    let mut limit =
+        |key, key_ms| fields.take(&[key], milliseconds).or_else(|| fields.take(&[key_ms], count));
+    let timeouts = Timeouts {
+        soft_ms: limit("soft", "soft_ms"),
+        hard_ms: limit("hard", "hard_ms"),
+        total_ms: limit("total", "total_ms"),
+    };
+    fields.finish_closed(KNOWN).map(|()| timeouts)
+}
+
+/// A bare number could be seconds or milliseconds, so it is refused.
+fn milliseconds(node: &Node) -> Shaped<u64> {
+    let typed = text(node)?;
+    let units = [("ms", 1.0), ("s", 1e3), ("min", 6e4), ("m", 6e4)];
+    let time = units.into_iter().find_map(|(unit, factor)| {
+        Some(typed.strip_suffix(unit)?.trim().parse::<f64>().ok()? * factor)
+            .filter(|ms| (1.0..=1e9).contains(ms))
+    });
+    time.map_or_else(
+        || misshapen(node, "expected a time with its unit, such as `2s` or `500ms`"),
+        |ms| Ok(ms.round() as u64),
+    )
+}

@@ -1,0 +1,191 @@
+//! Turns frontmatter values into the model's types, accepting each the ways people write it.
+
+mod definition;
+mod endpoint;
+mod lifecycle;
+mod schema;
+
+use std::{fmt::Display, ops::Range, str::FromStr};
+
+pub(crate) use definition::read as definition;
+pub(crate) use lifecycle::read as lifecycle;
+use serde_json::Value;
+use skillsite_model::{
+    JsonObject,
+    frontmatter::{Entry, Kind, Node},
+};
+
+use crate::header::is_key;
+
+/// A value that cannot be read as what its key stands for.
+#[derive(Debug)]
+pub(crate) struct Misshapen {
+    pub(crate) span: Range<usize>,
+    pub(crate) cause: String,
+}
+
+pub(crate) type Shaped<T> = Result<T, Misshapen>;
+
+fn misshapen<T>(node: &Node, cause: impl Display) -> Shaped<T> {
+    Err(Misshapen { span: node.span.clone(), cause: cause.to_string() })
+}
+
+/// The entries of a map, taken out key by key. What is left over is the author's own.
+pub(crate) struct Fields<'a> {
+    /// The file's text, which spans refer to.
+    text: &'a str,
+    left: Vec<&'a Entry>,
+    /// Each key that was taken, with the spelling that is ours.
+    pub(crate) taken: Vec<(&'a Entry, &'static str)>,
+    /// Each key that could not be read, and is left over.
+    pub(crate) misshapen: Vec<(&'a Entry, Misshapen)>,
+}
+
+impl<'a> Fields<'a> {
+    pub(crate) fn new(text: &'a str, entries: &'a [Entry]) -> Self {
+        Self { text, left: entries.iter().collect(), taken: Vec::new(), misshapen: Vec::new() }
+    }
+
+    /// The fields of a nested map, which `expected` describes.
+    fn nested(text: &'a str, node: &'a Node, expected: &str) -> Shaped<Self> {
+        node.entries().map_or_else(
+            || misshapen(node, format!("expected {expected}")),
+            |e| Ok(Self::new(text, e)),
+        )
+    }
+
+    /// Reads the first key that is present. An empty value counts as absent.
+    pub(crate) fn take<T>(
+        &mut self,
+        keys: &[&'static str],
+        read: impl FnOnce(&'a Node) -> Shaped<T>,
+    ) -> Option<T> {
+        let (position, key) = keys.iter().find_map(|key| {
+            Some((self.left.iter().position(|entry| is_key(&entry.key, key))?, *key))
+        })?;
+        let entry = self.left[position];
+        match (!entry.value.is_null()).then(|| read(&entry.value)).transpose() {
+            Ok(value) => {
+                self.taken.push((self.left.remove(position), key));
+                value
+            }
+            Err(problem) => {
+                self.misshapen.push((entry, problem));
+                None
+            }
+        }
+    }
+
+    /// The entries that were not taken.
+    pub(crate) fn left(&self) -> &[&'a Entry] {
+        &self.left
+    }
+
+    /// The entries that were not taken, as JSON.
+    pub(crate) fn extra(&self) -> JsonObject {
+        self.left.iter().map(|entry| (entry.key.clone(), kept_value(entry))).collect()
+    }
+
+    /// Ends a nested map: its first problem, or else the author's own keys.
+    fn finish(mut self) -> Shaped<JsonObject> {
+        if self.misshapen.is_empty() {
+            Ok(self.extra())
+        } else {
+            Err(self.misshapen.swap_remove(0).1)
+        }
+    }
+
+    /// Ends a nested map in which an unknown key is a slip that would change what happens.
+    fn finish_closed(self, known: &str) -> Shaped<()> {
+        let unknown = self.left.first().copied();
+        self.finish()?;
+        unknown.map_or(Ok(()), |entry| {
+            Err(Misshapen {
+                span: entry.key_span.clone(),
+                cause: format!("unknown key `{}`; expected {known}", entry.key),
+            })
+        })
+    }
+}
+
+/// A value that is kept without being interpreted. A version stays text: `1.10` is not `1.1`.
+fn kept_value(entry: &Entry) -> Value {
+    match (&entry.value.kind, entry.value.text()) {
+        (Kind::Map(entries), _) => {
+            entries.iter().map(|entry| (entry.key.clone(), kept_value(entry))).collect()
+        }
+        (_, Some(text)) if entry.key.to_ascii_lowercase().ends_with("version") => text.into(),
+        _ => entry.value.to_json(),
+    }
+}
+
+pub(crate) fn text(node: &Node) -> Shaped<String> {
+    node.text().map_or_else(|| misshapen(node, "expected text"), |text| Ok(text.trim().to_owned()))
+}
+
+/// Text, which YAML takes for a map when it is written `- Use when: asked`.
+fn sentence(source: &str, node: &Node) -> Shaped<String> {
+    match (node.entries(), source.get(node.span.clone())) {
+        (Some([entry]), Some(typed)) if !typed.starts_with(['{', '*']) && !typed.contains('\n') => {
+            Ok(format!(
+                "{}: {}",
+                entry.key,
+                entry
+                    .value
+                    .text()
+                    .unwrap_or(typed[entry.key.len()..].trim_start_matches([':', ' ']))
+            )
+            .trim()
+            .to_owned())
+        }
+        _ => text(node),
+    }
+}
+
+/// A list, or one value that stands for a list of one.
+fn list<'a, T>(node: &'a Node, read: impl FnMut(&'a Node) -> Shaped<T>) -> Shaped<Vec<T>> {
+    let items = node.items().unwrap_or(std::slice::from_ref(node));
+    items.iter().filter(|item| !item.is_null()).map(read).collect()
+}
+
+fn sentences(source: &str, node: &Node) -> Shaped<Vec<String>> {
+    if node.entries().is_some() {
+        return misshapen(node, "expected a list of texts");
+    }
+    Ok(list(node, |item| sentence(source, item))?
+        .into_iter()
+        .filter(|text| !text.is_empty())
+        .collect())
+}
+
+/// A list of short terms, which may also be written `a, b, c`.
+fn terms(source: &str, node: &Node) -> Shaped<Vec<String>> {
+    let Some(line) = node.text() else { return sentences(source, node) };
+    let terms = line.split([',', '，', '、', ';', '\n']).map(str::trim);
+    Ok(terms.filter(|term| !term.is_empty()).map(str::to_owned).collect())
+}
+
+/// Yes or no, as YAML 1.1 and people spell them.
+pub(crate) fn boolean(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "是" => Some(true),
+        "false" | "no" | "off" | "否" => Some(false),
+        _ => None,
+    }
+}
+
+pub(crate) fn flag(node: &Node) -> Shaped<bool> {
+    node.text().and_then(boolean).map_or_else(|| misshapen(node, "expected `true` or `false`"), Ok)
+}
+
+fn count(node: &Node) -> Shaped<u64> {
+    let number = node.text().and_then(|text| text.trim().parse().ok());
+    number.map_or_else(
+        || misshapen(node, "expected a whole number in plain digits, such as 1200"),
+        Ok,
+    )
+}
+
+fn parsed<T: FromStr<Err: Display>>(node: &Node) -> Shaped<T> {
+    text(node)?.parse().or_else(|error| misshapen(node, error))
+}

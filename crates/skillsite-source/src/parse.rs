@@ -1,0 +1,282 @@
+//! From a file's header to a [`Skill`]: its dialect, id, version and fields.
+//!
+//! A skill comes out even where there are errors, so that all of them are reported at once and a
+//! frozen release can be read under rules that have since grown stricter.
+
+use skillsite_model::{
+    Digest, Sha256, SkillId, Version,
+    frontmatter::{Entry, Kind, Node},
+};
+
+use crate::{
+    Diagnostic, Dialect, Edit, Skill, SourceFile,
+    fields::{self, Fields, Misshapen, Shaped},
+    header::{Header, is_key},
+    rules, yaml,
+};
+
+/// The longest description that Agent Skills clients accept, in UTF-16 units.
+pub(crate) const MAX_DESCRIPTION: usize = 1024;
+
+/// What a structured skill needs. Each inner list holds the spellings of one field.
+const STRUCTURED_FIELDS: [&[&str]; 10] = [
+    &["id"],
+    &["name"],
+    &["when_to_use"],
+    &["when_not_to_use"],
+    &["inputs", "input_schema", "parameters"],
+    &["outputs", "output_schema", "returns"],
+    &["steps"],
+    &["examples"],
+    &["failure_modes"],
+    &["version"],
+];
+
+/// Where a skill's id comes from.
+pub(crate) enum Naming<'a> {
+    /// From its header, or else from the name of this folder or file.
+    Found(&'a str),
+    /// It was settled when the skill was released.
+    Released(&'a SkillId),
+}
+
+/// Reads a skill that has no bundled files yet. `None` if it has no id.
+pub(crate) fn skill(
+    file: SourceFile,
+    header: Header,
+    naming: Naming,
+    found: &mut Vec<Diagnostic>,
+) -> Option<Skill> {
+    let has = |key| header.entry(key).is_some();
+    let is_structured = has("intent") && (has("id") || !has("description"));
+    let intent_key = if is_structured { "intent" } else { "description" };
+
+    let mut fields = Fields::new(&file.text, &header.entries);
+    let intent = fields.take(&[intent_key], fields::text).unwrap_or_default();
+    let name = fields.take(&["name"], fields::text).filter(|name| !name.is_empty());
+    let declared_id = fields.take(&["id"], declared_id);
+    let declared_version = read_version(&mut fields, &header);
+    fields.take(&["draft"], fields::flag);
+    let definition = fields::definition(&mut fields);
+    let lifecycle = fields::lifecycle(&mut fields);
+
+    let quoting = |repair: &Edit| {
+        let message = "this value is not valid YAML as typed, so it was read as text";
+        rules::UNQUOTED_VALUE.at(&file, repair.span.clone(), message).with_edit(repair.clone())
+    };
+    found.extend(header.repairs.iter().map(quoting));
+    // What is called must be checked, so beside an endpoint no field may be quietly set aside.
+    report_fields(
+        &file,
+        &fields,
+        is_structured || definition.endpoint.is_some(),
+        intent_key,
+        found,
+    );
+    if !fields.misshapen.iter().any(|(entry, _)| is_key(&entry.key, intent_key)) {
+        check_intent(&file, &header, intent_key, &intent, found);
+    }
+    if is_structured {
+        found.extend(missing_structured_fields(&file, &header));
+    }
+
+    let id = match naming {
+        Naming::Released(id) => Some(id.clone()),
+        Naming::Found(place) => declared_id
+            .or_else(|| SkillId::normalize(name.as_deref()?))
+            .or_else(|| SkillId::normalize(place))
+            .or_else(|| SkillId::slug(name.as_deref()?))
+            .or_else(|| SkillId::slug(place)),
+    };
+    let Some(id) = id else {
+        let message = "no id can be made from the skill's name or from its folder's";
+        let missing = rules::MISSING_FIELD.at(&file, header.opening(), message);
+        found.push(
+            missing.with_fix("add an id in lowercase letters and hyphens, such as `id: file-read`"),
+        );
+        return None;
+    };
+
+    let mut repairs = Vec::new();
+    if !is_structured {
+        repairs.extend(standard_key_repairs(&fields));
+        repairs.extend(name_repair(&file, &header, &id, found));
+        repairs.extend(header.repairs.iter().cloned());
+    }
+    Some(Skill {
+        name: name.unwrap_or_else(|| id.to_string()),
+        dialect: if is_structured { Dialect::Structured } else { Dialect::AgentSkill },
+        extra: fields.extra(),
+        digest: Digest(Sha256::of(&[])),
+        files: Vec::new(),
+        id,
+        declared_version,
+        intent,
+        definition,
+        lifecycle,
+        repairs,
+        header,
+        file,
+    })
+}
+
+fn declared_id(node: &Node) -> Shaped<SkillId> {
+    let typed = fields::text(node)?;
+    let cause = format!("`{typed}` is not an id of letters, digits and hyphens");
+    SkillId::normalize(&typed).ok_or(Misshapen { span: node.span.clone(), cause })
+}
+
+fn read_version<'a>(fields: &mut Fields<'a>, header: &'a Header) -> Option<Version> {
+    let read = |node: &Node| {
+        let version = Version::parse_loose(&fields::text(node)?);
+        version.map_err(|error| Misshapen { span: node.span.clone(), cause: error.to_string() })
+    };
+    let declared = fields.take(&["version"], read);
+    if header.value("version").is_some() {
+        return declared;
+    }
+    let metadata = header.entry("metadata")?;
+    read(header.metadata("version")?)
+        .map_err(|problem| fields.misshapen.push((metadata, problem)))
+        .ok()
+}
+
+/// Reports the keys of ours that could not be read, and those that stand twice in different case.
+fn report_fields(
+    file: &SourceFile,
+    fields: &Fields,
+    is_strict: bool,
+    intent_key: &str,
+    found: &mut Vec<Diagnostic>,
+) {
+    for (entry, Misshapen { span, cause }) in &fields.misshapen {
+        let key = &entry.key;
+        // The id has other sources to fall back on.
+        let is_error = (is_strict && !is_key(key, "id")) || is_key(key, intent_key);
+        found.push(if is_error {
+            rules::INVALID_FIELD.at(file, span.clone(), format!("`{key}` cannot be read: {cause}"))
+        } else {
+            rules::FIELD_SHAPE.at(
+                file,
+                span.clone(),
+                format!("`{key}` is kept, but has no effect: {cause}"),
+            )
+        });
+    }
+    for (first, key) in &fields.taken {
+        if let Some(second) = fields.left().iter().find(|entry| is_key(&entry.key, key)) {
+            let message = format!("`{}` and `{}` are the same key", first.key, second.key);
+            found.push(
+                rules::FRONTMATTER
+                    .at(file, second.key_span.clone(), message)
+                    .with_fix("keep one of them"),
+            );
+        }
+    }
+}
+
+fn check_intent(
+    file: &SourceFile,
+    header: &Header,
+    key: &str,
+    intent: &str,
+    found: &mut Vec<Diagnostic>,
+) {
+    let span = header.entry(key).map_or(header.opening(), |entry| entry.key_span.clone());
+    let length = intent.encode_utf16().count();
+    if length == 0 {
+        let typed = header
+            .entries
+            .iter()
+            .map(|entry| entry.key.as_str())
+            .filter(|typed| !is_key(typed, key));
+        let fix = match skillsite_model::text::nearest(key, typed, 1).pop() {
+            Some(slip) => format!("did you mean `{key}` where it says `{slip}`?"),
+            None => format!("add `{key}:` with what the skill does and when to use it"),
+        };
+        found.push(
+            rules::MISSING_FIELD.at(file, span, format!("the skill has no `{key}`")).with_fix(fix),
+        );
+    } else if length > MAX_DESCRIPTION {
+        let message =
+            format!("the {key} is {length} characters, and clients accept {MAX_DESCRIPTION}");
+        found.push(rules::LONG_DESCRIPTION.at(file, span, message));
+    }
+}
+
+fn missing_structured_fields(file: &SourceFile, header: &Header) -> Option<Diagnostic> {
+    let is_present = |key: &&str| match *key {
+        // Only a skill with no inputs or no outputs can leave a field empty.
+        "inputs" | "outputs" => header.entry(key).is_some(),
+        "version" => header.value(key).or(header.metadata(key)).is_some(),
+        _ => header.value(key).is_some(),
+    };
+    let missing = STRUCTURED_FIELDS.iter().filter(|spellings| !spellings.iter().any(is_present));
+    let missing: Vec<String> = missing.map(|spellings| format!("`{}`", spellings[0])).collect();
+    let span = header.entry("intent").filter(|_| !missing.is_empty())?.key_span.clone();
+    let message = format!("a skill with an `intent` also needs {}", missing.join(", "));
+    let fix =
+        "add what is missing, or write `description` in place of `intent` for a plain Agent Skill";
+    Some(rules::MISSING_FIELD.at(file, span, message).with_fix(fix))
+}
+
+/// Makes an Agent Skill's `name` its id, so that the index, the URL and SKILL.md agree.
+fn name_repair(
+    file: &SourceFile,
+    header: &Header,
+    id: &SkillId,
+    found: &mut Vec<Diagnostic>,
+) -> Option<Edit> {
+    let name = yaml::scalar(id.as_str());
+    let (edit, message) = match header.entry("name") {
+        Some(Entry { value, .. }) if value.text() == Some(id.as_str()) => {
+            // `name: 2048` is a number to other readers, and `name: no` is false to some.
+            let is_plain = matches!(value.kind, Kind::Scalar { plain: true, .. });
+            let is_ambiguous =
+                is_plain && (!value.to_json().is_string() || yaml::is_typed_by_some(id.as_str()));
+            return is_ambiguous
+                .then(|| Edit { span: value.span.clone(), text: yaml::quoted(id.as_str()) });
+        }
+        Some(entry) => {
+            (replace_value(file, entry, &name), format!("the name is published as `{id}`"))
+        }
+        None => {
+            let at = header.entries.first()?.key_span.start;
+            let before = &file.text[file.text[..at].rfind('\n').map_or(0, |end| end + 1)..at];
+            let is_flow = file.text[header.split.header.start..at].trim_start().starts_with('{');
+            let separator = if is_flow { ", ".to_owned() } else { format!("\n{before}") };
+            let edit = Edit { span: at..at, text: format!("name: {name}{separator}") };
+            (edit, format!("the skill has no `name`, and is published as `{id}`"))
+        }
+    };
+    let span = header.value("name").map_or(header.opening(), |name| name.span.clone());
+    found.push(
+        rules::NAME_CHANGED.at(file, span, message).with_fix(format!("write `name: {name}`")),
+    );
+    Some(edit)
+}
+
+/// Replaces all that follows the key, which may be nothing, or a block of several lines.
+fn replace_value(file: &SourceFile, entry: &Entry, value: &str) -> Edit {
+    let start = entry.key_span.end;
+    let colon = file.text[start..].find(':').map_or(start, |at| start + at + 1);
+    let end = if entry.value.span.is_empty() { colon } else { entry.value.span.end.max(colon) };
+    Edit { span: start..file.text[..end].trim_end().len(), text: format!(": {value}") }
+}
+
+/// Other clients know the standard's keys only in lower case, and a description only as text.
+fn standard_key_repairs<'a>(fields: &'a Fields) -> impl Iterator<Item = Edit> + 'a {
+    let standard =
+        fields.taken.iter().filter(|(_, key)| matches!(*key, "name" | "description" | "license"));
+    standard.flat_map(|(entry, key)| {
+        let respelled = (entry.key != *key)
+            .then(|| Edit { span: entry.key_span.clone(), text: (*key).to_owned() });
+        let retyped = entry
+            .value
+            .text()
+            .filter(|_| *key == "description" && !entry.value.to_json().is_string());
+        let quoted =
+            retyped.map(|text| Edit { span: entry.value.span.clone(), text: yaml::quoted(text) });
+        respelled.into_iter().chain(quoted)
+    })
+}

@@ -1,0 +1,104 @@
+//! The rules that reading and releasing enforce. The rules on wording are in [`crate::lint`].
+
+use crate::{Level, Rule, clients, lint};
+
+macro_rules! rules {
+    ($($constant:ident = $name:literal, $level:ident, $kind:ident, $explanation:literal, $fix:literal;)*) => {
+        $(
+            #[doc = $explanation]
+            pub static $constant: Rule = Rule {
+                name: $name,
+                level: Level::$level,
+                adjustable: $kind,
+                explanation: $explanation,
+                fix: $fix,
+            };
+        )*
+
+        /// Every rule, the lints included.
+        pub fn all() -> impl Iterator<Item = &'static Rule> {
+            [$(&$constant),*].into_iter().chain(clients::rules()).chain(lint::rules())
+        }
+    };
+}
+
+const FIXED: bool = false;
+const ADJUSTABLE: bool = true;
+
+rules! {
+    UNREADABLE = "unreadable", Error, FIXED,
+        "A file or folder cannot be read, so a skill would be published incomplete.",
+        "make it readable, or name it in .skillignore";
+    ENCODING = "encoding", Error, FIXED,
+        "A skill's main file is neither UTF-8 nor UTF-16 with a byte order mark.",
+        "save the file as UTF-8";
+    LIMIT = "limit", Error, FIXED,
+        "A file, a frontmatter or a skill is past a stated limit.",
+        "make it smaller, or raise the limit under [limits] in skillsite.toml";
+    FILE_NAME = "file-name", Error, FIXED,
+        "A file's name is not UTF-8, holds a backslash or a control character, or differs from another only in case. It would not install on every system.",
+        "rename it, or name it in .skillignore";
+    FRONTMATTER = "frontmatter", Error, FIXED,
+        "A skill has no frontmatter, or one that is not valid YAML.",
+        "start the file with a `---` line, then one `key: value` a line, then another `---` line";
+    MISSING_FIELD = "missing-field", Error, FIXED,
+        "A field that the skill's dialect needs is absent.",
+        "add it to the frontmatter";
+    INVALID_FIELD = "invalid-field", Error, FIXED,
+        "A field that decides what is published or called has a shape that cannot be read.",
+        "give it the shape that the message names";
+    DUPLICATE_SKILL = "duplicate-skill", Error, FIXED,
+        "Two different skills have the same id and the same version.",
+        "rename one, give them different versions, or name one in .skillignore";
+    DEPENDENCY = "dependency", Error, FIXED,
+        "A skill needs one that is missing, has no version in the range, or needs it in turn.",
+        "add the skill, change the range, or drop the dependency";
+    LEDGER = "ledger", Error, FIXED,
+        "A file of the ledger is missing or was altered, so a released version would change or vanish.",
+        "restore the file from version control";
+    UNRELEASED = "unreleased", Error, FIXED,
+        "A skill differs from its last release. With a ledger, only releases are published.",
+        "run `skillsite release`";
+    VERSION_BUMP = "version-bump", Error, FIXED,
+        "A new version's number is taken, or too small for what changed, or a breaking change was not asked for.",
+        "declare a larger version";
+    REMOVED_SKILL = "removed-skill", Error, FIXED,
+        "A released skill is gone from the source, and agents have had no notice.",
+        "restore it, or deprecate or retire it";
+    PUBLISHED_VERSION = "published-version", Error, ADJUSTABLE,
+        "A version that the site has published would change, vanish, or be retired without notice.",
+        "restore the ledger from version control, or merge the branch that released it";
+    CREDENTIAL = "credential", Error, ADJUSTABLE,
+        "A file holds what looks like a real credential, and everything in a skill is published.",
+        "revoke it and write a placeholder such as `YOUR_API_KEY`; if it is harmless, list the file under `credential` in [allow] in skillsite.toml";
+    HIDDEN_TEXT = "hidden-text", Error, ADJUSTABLE,
+        "A file holds Unicode tag characters or direction overrides, with which a model reads instructions that a person cannot see.",
+        "delete the characters; if they are wanted, list the file under `hidden-text` in [allow] in skillsite.toml";
+    UNQUOTED_VALUE = "unquoted-value", Warning, ADJUSTABLE,
+        "A value is not valid YAML as typed, or YAML would cut it short. skillsite reads it as text and publishes it in quotes; other tools drop the skill.",
+        "put the value in double quotes";
+    FIELD_SHAPE = "field-shape", Warning, ADJUSTABLE,
+        "An Agent Skill uses one of skillsite's keys in another shape. It is kept in `extra` and has no effect.",
+        "give it the shape that the message names, or rename the key";
+    NAME_CHANGED = "name-changed", Warning, ADJUSTABLE,
+        "An Agent Skill's name is absent or is not a valid id, so its published SKILL.md gets the id as its name.",
+        "write the id as the name";
+    LONG_DESCRIPTION = "long-description", Warning, ADJUSTABLE,
+        "A description is over 1,024 characters. Clients drop such a skill, so the discovery indexes shorten it.",
+        "shorten it, and move the rest to the body";
+    DEPRECATED_DEPENDENCY = "deprecated-dependency", Warning, ADJUSTABLE,
+        "A skill needs a version that is deprecated.",
+        "move to its successor";
+    SKIPPED_FILE = "skipped-file", Warning, ADJUSTABLE,
+        "A link dangles, loops or leads out of what is published, or a file is not a regular file. It is not published.",
+        "replace it with a real file, or name it in .skillignore";
+    LEFT_OUT = "left-out", Note, ADJUSTABLE,
+        "A secret, a cache, a draft or something that .skillignore names is not published.",
+        "nothing to do if that is meant; `keep` in skillsite.toml publishes a path whose name misleads";
+    NESTED_SKILL = "nested-skill", Note, ADJUSTABLE,
+        "A SKILL.md lies inside another skill, and is published as one of that skill's files.",
+        "to make it a skill of its own, move it out or set `nested_skills = true` in skillsite.toml";
+    REPEATED_SKILL = "repeated-skill", Note, ADJUSTABLE,
+        "The same skill stands in two places, and is published once.",
+        "nothing to do if that is meant";
+}

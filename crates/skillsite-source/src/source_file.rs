@@ -1,0 +1,140 @@
+//! A text file of the source, in the one form that all offsets refer to: UTF-8, LF, no BOM.
+
+use std::{borrow::Cow, ops::Range};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::{diagnostic::Location, scan};
+
+/// How much of a long line is shown on each side of a finding.
+const CONTEXT_BYTES: usize = 100;
+
+/// A file's path and text.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SourceFile {
+    /// The path relative to the source folder.
+    pub path: String,
+    /// The text, whatever encoding and line ends it was saved with.
+    pub text: String,
+}
+
+/// A change to a [`SourceFile`]'s text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edit {
+    /// The bytes to replace; empty for an insertion.
+    pub span: Range<usize>,
+    /// What to put there.
+    pub text: String,
+}
+
+impl SourceFile {
+    /// Decodes a file. Also says whether that lost nothing.
+    pub(crate) fn decode(path: &str, bytes: &[u8]) -> (Self, bool) {
+        let (text, _, had_errors) = UTF_8.decode(bytes);
+        let text = match memchr::memchr(b'\r', text.as_bytes()) {
+            Some(_) => text.replace("\r\n", "\n").replace('\r', "\n"),
+            None => text.into_owned(),
+        };
+        (Self { path: path.to_owned(), text }, !had_errors)
+    }
+
+    /// The line, column and excerpt for some bytes of the text.
+    pub(crate) fn locate(&self, span: Range<usize>) -> Location {
+        let text = &self.text;
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
+        let end =
+            text.floor_char_boundary(span.end.clamp(start, line_end).min(start + CONTEXT_BYTES));
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES)).max(line_start);
+        let to = text.floor_char_boundary(end + CONTEXT_BYTES).min(line_end);
+
+        let line = scan::mask_credentials(&text[line_start..line_end]);
+        let [before, meant, after] = [from..start, start..end, end..to]
+            .map(|part| scan::reveal(&line[part.start - line_start..part.end - line_start]));
+        Location {
+            line: memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count() + 1,
+            column: text[line_start..start].chars().count() + 1,
+            highlight: before.len()..before.len() + meant.len(),
+            source_line: [before, meant, after].concat(),
+        }
+    }
+}
+
+impl Edit {
+    /// Applies edits to a text. Of two that overlap, the first is made.
+    pub fn apply<'a>(text: &'a str, edits: &[Self]) -> Cow<'a, str> {
+        if edits.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        let mut edits: Vec<&Self> = edits.iter().collect();
+        edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+        let mut edited = String::with_capacity(text.len() + 64);
+        let mut copied = 0;
+        for edit in edits {
+            if edit.span.start >= copied {
+                edited.extend([&text[copied..edit.span.start], &edit.text]);
+                copied = edit.span.end;
+            }
+        }
+        Cow::Owned(edited + &text[copied..])
+    }
+
+    /// Applies edits to a file as it was saved: its encoding, BOM and line ends stay as they are.
+    pub fn apply_to_saved(saved: &[u8], edits: &[Self]) -> Vec<u8> {
+        let (encoding, bom) = Encoding::for_bom(saved).unwrap_or((UTF_8, 0));
+        let text = encoding.decode_without_bom_handling(&saved[bom..]).0;
+        // Where each CRLF stands in the text that the edits refer to.
+        let crlfs: Vec<usize> =
+            text.match_indices("\r\n").enumerate().map(|(n, (at, _))| at - n).collect();
+        let shifted = |offset: usize| offset + crlfs.partition_point(|&at| at < offset);
+        let line_end = if crlfs.is_empty() { "\n" } else { "\r\n" };
+        let edits: Vec<Self> = (edits.iter())
+            .map(|edit| Self {
+                span: shifted(edit.span.start)..shifted(edit.span.end),
+                text: edit.text.replace('\n', line_end),
+            })
+            .collect();
+        let edited = Self::apply(&text, &edits);
+        let mut bytes = saved[..bom].to_vec();
+        match encoding {
+            _ if encoding == UTF_16LE => {
+                bytes.extend(edited.encode_utf16().flat_map(u16::to_le_bytes))
+            }
+            _ if encoding == UTF_16BE => {
+                bytes.extend(edited.encode_utf16().flat_map(u16::to_be_bytes))
+            }
+            _ => bytes.extend(edited.as_bytes()),
+        }
+        bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_touches_no_other_byte_of_the_saved_file() {
+        let utf16 =
+            |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+        let saved = utf16("\u{FEFF}名: x\r\nversion: 1\r\nmixed\nend");
+        let (file, _) = SourceFile::decode("a", &saved);
+        let at = file.text.find('1').unwrap();
+        let edit = Edit { span: at..at + 1, text: "2\nb: 3".into() };
+        assert_eq!(
+            Edit::apply_to_saved(&saved, &[edit]),
+            utf16("\u{FEFF}名: x\r\nversion: 2\r\nb: 3\r\nmixed\nend")
+        );
+    }
+
+    #[test]
+    fn a_location_counts_characters_and_cuts_a_long_line() {
+        let text = format!("one\n{}here{}\n", "字".repeat(500), "x".repeat(500));
+        let at = text.find("here").unwrap();
+        let location = SourceFile { path: "a".into(), text }.locate(at..at + 4);
+        assert_eq!((location.line, location.column), (2, 501));
+        assert_eq!(&location.source_line[location.highlight], "here");
+        assert!(location.source_line.len() < 210);
+    }
+}

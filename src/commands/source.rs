@@ -1,0 +1,79 @@
+//! What the commands that read a source folder share: the settings, with the flags laid over them.
+
+use std::{path::PathBuf, time::SystemTime};
+
+use skillsite_model::Date;
+use skillsite_source::{Calendar, Catalog, Options, Policy, Progress, Source, Unreleased};
+
+use crate::{
+    failure::{Failure, Outcome},
+    settings::Settings,
+};
+
+/// The flags that choose the source and the day.
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct SourceArgs {
+    /// The folder of skills [default: skills]
+    pub(crate) source: Option<PathBuf>,
+
+    /// The day that decides the lifecycle [default: today in UTC]
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    pub(crate) date: Option<Date>,
+}
+
+/// A source folder, and how to read it.
+pub(crate) struct Project {
+    pub(crate) settings: Settings,
+    pub(crate) root: PathBuf,
+    pub(crate) options: Options,
+    pub(crate) calendar: Calendar,
+}
+
+impl Project {
+    /// `strict` makes every warning an error.
+    pub(crate) fn open(args: SourceArgs, strict: bool) -> Outcome<Self> {
+        let settings = Settings::load()?;
+        let root = args.source.unwrap_or_else(|| settings.source.clone());
+        if !root.is_dir() {
+            let fault = if root.exists() { "is not a folder" } else { "does not exist" };
+            let failure = Failure::new(format!("the source folder {} {fault}", root.display()));
+            return Err(failure.hint(
+                "name the folder that holds your skills, or start one with `skillsite init`",
+            ));
+        }
+        let options = Options {
+            skip: Some(settings.out.clone()),
+            nested_skills: settings.nested_skills,
+            include_withheld: false,
+            keep: settings.keep.clone(),
+            limits: settings.limits,
+            policy: Policy::new(&settings.rules, &settings.allow, strict)
+                .map_err(Settings::fault)?,
+            lint: settings.lint.clone(),
+        };
+        let today = args.date.unwrap_or_else(|| Date::at(SystemTime::now()));
+        let calendar = Calendar { today, retire_after_days: settings.retire_after_days.0 };
+        Ok(Self { settings, root, options, calendar })
+    }
+
+    /// Reads the working skills and joins them with the ledger.
+    pub(crate) fn catalog(
+        &self,
+        unreleased: Unreleased,
+        progress: &dyn Progress,
+    ) -> Outcome<Catalog> {
+        let source = Source::read(&self.root, &self.options, progress)?;
+        Ok(Catalog::assemble(source, &self.options, self.calendar, unreleased, progress))
+    }
+
+    pub(crate) fn build_options(&self) -> skillsite_build::Options {
+        skillsite_build::Options {
+            date: self.calendar.today,
+            base_url: self.settings.base_url.clone(),
+            title: self.settings.title.clone(),
+            description: self.settings.description.clone(),
+            outputs: self.settings.outputs,
+            is_preview: false,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! `skillsite.toml`, read from the working folder. It is optional, and flags win over it.
+
+use std::{collections::BTreeMap, io, path::PathBuf};
+
+use serde::Deserialize;
+use skillsite_build::{BaseUrl, Outputs};
+use skillsite_source::{Level, Limits, lint};
+
+use crate::failure::{Failure, Outcome};
+
+pub(crate) const FILE: &str = "skillsite.toml";
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub(crate) source: PathBuf,
+    pub(crate) out: PathBuf,
+    pub(crate) base_url: Option<BaseUrl>,
+    pub(crate) title: String,
+    pub(crate) description: String,
+    pub(crate) retire_after_days: RetireAfter,
+    pub(crate) nested_skills: bool,
+    pub(crate) keep: Vec<String>,
+    pub(crate) limits: Limits,
+    pub(crate) outputs: Outputs,
+    pub(crate) rules: BTreeMap<String, Level>,
+    pub(crate) allow: BTreeMap<String, Vec<String>>,
+    pub(crate) lint: lint::Settings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            source: "skills".into(),
+            out: "dist".into(),
+            base_url: None,
+            title: "Skills".into(),
+            description:
+                "Skills that an agent can load on demand, each at a version that it can pin.".into(),
+            retire_after_days: RetireAfter(Some(30)),
+            nested_skills: false,
+            keep: Vec::new(),
+            limits: Limits::default(),
+            outputs: Outputs::default(),
+            rules: BTreeMap::new(),
+            allow: BTreeMap::new(),
+            lint: lint::Settings::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn load() -> Outcome<Self> {
+        let bytes = match fs_err::read(FILE) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
+            read => read?,
+        };
+        toml::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+            .map_err(|error| Self::fault(error.to_string().trim_end()))
+    }
+
+    /// A failure that the settings file is to blame for.
+    pub(crate) fn fault(cause: impl std::fmt::Display) -> Failure {
+        Failure::new(format!("{FILE}: {cause}"))
+    }
+}
+
+/// A number of days, or `None` for `"never"`.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(crate) struct RetireAfter(pub(crate) Option<u16>);
+
+impl TryFrom<toml::Value> for RetireAfter {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value.as_integer().and_then(|days| u16::try_from(days).ok()) {
+            Some(days) => Ok(Self(Some(days))),
+            None if value.as_str() == Some("never") => Ok(Self(None)),
+            None => Err("expected a number of days, or \"never\""),
+        }
+    }
+}
