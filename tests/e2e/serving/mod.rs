@@ -1,1 +1,78 @@
 //! `serve`: HTTP and MCP over real sockets.
+
+mod abuse;
+mod access;
+mod api;
+mod files;
+mod headers;
+mod logging;
+mod mcp;
+mod mcp_clients;
+mod reload;
+mod search;
+mod sunset;
+
+use std::time::SystemTime;
+
+use serde_json::{Value, json};
+use skillsite_model::{Date, Sha256};
+
+use crate::harness::{Project, Response, Server, skill};
+
+fn today() -> Date {
+    Date::at(SystemTime::now())
+}
+
+/// Writes one of several versions of a skill that stand side by side.
+fn version(project: &Project, name: &str, version: &str, more: &str) {
+    let text = skill(name, &format!("version: {version}\n{more}"));
+    project.write(&format!("skills/{name}-{version}/SKILL.md"), text);
+}
+
+/// A built site with `file-read` 1.2.0, deprecated today by 2.0.0, and `calculator` 1.0.0.
+fn site() -> Project {
+    let project = Project::new();
+    version(&project, "file-read", "1.2.0", "");
+    version(&project, "file-read", "2.0.0", &format!("released: {}\ntags: [Files, io]", today()));
+    version(&project, "calculator", "1.0.0", "tags: [math]\nexamples: [{input: 1+1, output: 2}]");
+    project.write("skills/file-read-2.0.0/references/a b.md", "Notes.\n".repeat(100));
+    project.ok("build");
+    project
+}
+
+fn get_with(server: &Server, target: &str, headers: &[(&str, &str)]) -> Response {
+    server.connect().request("GET", target, headers, b"")
+}
+
+fn etag_of(body: &[u8]) -> String {
+    format!("\"{}\"", Sha256::of(body).etag())
+}
+
+/// One field of each skill in a listing.
+fn each<'a>(listing: &'a Value, field: &str) -> Vec<&'a str> {
+    let entries = listing.as_array().unwrap_or_else(|| panic!("{listing} is no list")).iter();
+    entries.map(|entry| entry[field].as_str().unwrap()).collect()
+}
+
+/// A request of the MCP generation that needs no `_meta`.
+fn post_mcp(server: &Server, method: &str, params: Value, headers: &[(&str, &str)]) -> Response {
+    let message = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+    let headers = [&[("content-type", "application/json")], headers].concat();
+    server.connect().request("POST", "/mcp", &headers, message.to_string().as_bytes())
+}
+
+fn mcp(server: &Server, method: &str, params: Value) -> Value {
+    post_mcp(server, method, params, &[]).is(200).json()
+}
+
+/// The JSON that a tool gives.
+fn tool(server: &Server, name: &str, arguments: Value) -> Value {
+    let answer = mcp(server, "tools/call", json!({"name": name, "arguments": arguments}));
+    serde_json::from_str(answer["result"]["content"][0]["text"].as_str().unwrap()).unwrap()
+}
+
+#[cfg(unix)]
+fn terminate(server: &Server) {
+    let id = server.process.id().to_string();
+    assert!(std::process::Command::new("kill").arg(id).status().unwrap().success());
+}

@@ -1,0 +1,90 @@
+//! The access log and the metrics.
+
+use serde_json::{Value, json};
+
+use super::{get_with, site, today, tool};
+use crate::harness::{Project, eventually};
+
+/// The records so far, once there are that many, without their times.
+fn records(project: &Project, path: &str, count: usize) -> Vec<Value> {
+    eventually("the log is written", || {
+        project.has(path) && project.read(path).matches('\n').count() >= count
+    });
+    let record = |line| {
+        let mut record: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
+        assert!(record.remove("time").unwrap().as_str().unwrap().ends_with('Z'));
+        assert!(record.remove("duration_ms").unwrap().is_number());
+        Value::Object(record)
+    };
+    project.read(path).lines().map(record).collect()
+}
+
+#[test]
+fn each_request_is_one_line_of_what_was_asked_and_given() {
+    let project = site();
+    let server = project.serve("--access-log log");
+    get_with(&server, "/api/skills/file_read?version=<2", &[("x-agent-id", "a \"b\"")]);
+    server.get("/api/skills/file-read?version=^3");
+    server.get("/skills/calculator/1.0.0/SKILL.md");
+    server.get("/api/search?q=zebra%0Astripes");
+    server.get("/no/such/path?key=secret");
+    tool(&server, "get_skill", json!({"id": "calculator", "version": "2"}));
+    let sunset = today().plus_days(30);
+    let expected = [
+        json!({"agent": "a \"b\"", "route": "skill", "skill": "file-read", "range": "<2",
+               "version": "1.2.0", "deprecated": true, "sunset": sunset, "status": 200}),
+        json!({"route": "skill", "skill": "file-read", "range": "^3", "status": 409}),
+        json!({"route": "file", "skill": "calculator", "version": "1.0.0", "status": 200}),
+        json!({"route": "search", "query": "zebra\nstripes", "hits": 0, "status": 200}),
+        json!({"route": "other", "status": 404}),
+        json!({"route": "mcp", "skill": "calculator", "range": "2", "status": 409}),
+    ];
+    assert_eq!(records(&project, "log", expected.len()), expected);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_log_follows_a_rotation_holds_no_token_and_is_flushed_on_exit() {
+    let project = site();
+    let mut server =
+        project.write("tokens", "s3cret").serve("--access-log log --token-file tokens");
+    let get = |token| get_with(&server, "/api/skills", &[("authorization", token)]);
+    get("Bearer s3cret");
+    records(&project, "log", 1);
+    std::fs::rename(project.path("log"), project.path("log.1")).unwrap();
+    get("Bearer s3cret-guess");
+    super::terminate(&server);
+    assert!(server.process.wait().unwrap().success());
+    assert!(project.read("log").contains("\"status\":401"));
+    assert!(!(project.read("log") + &project.read("log.1") + &server.stderr()).contains("s3cret"));
+}
+
+#[test]
+fn a_log_that_nobody_reads_stalls_no_request() {
+    let project = site();
+    // The harness reads the first line of stdout and no more, so the pipe fills.
+    let server = project.serve("--access-log - --agent-rate 0");
+    let (mut connection, agent) = (server.connect(), "a".repeat(250));
+    for _ in 0..1000 {
+        connection.request("GET", "/api/skills", &[("x-agent-id", &agent)], b"").is(200);
+    }
+}
+
+#[test]
+fn metrics_count_by_route_and_status_and_no_client_adds_a_series() {
+    let project = site();
+    let server = project.serve("");
+    for number in 0..3 {
+        get_with(&server, &format!("/api/skills/made-up-{number}"), &[("x-agent-id", "made-up")]);
+        server.get(&format!("/made-up-{number}"));
+    }
+    let metrics = server.get("/metrics").is(200);
+    for line in [
+        "skillsite_requests_total{route=\"skill\",status=\"404\"} 3",
+        "skillsite_request_duration_seconds_count{route=\"other\"} 3",
+        "skillsite_skills 2",
+    ] {
+        assert!(metrics.text().lines().any(|it| it == line), "{line} in {}", metrics.text());
+    }
+    assert!(!metrics.text().contains("made-up"));
+}
