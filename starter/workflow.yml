@@ -74,14 +74,7 @@ jobs:
       - name: Check against the live site
         env:
           SITE: ${{ steps.pages.outputs.base_url }}
-        run: |
-          status=$(curl --silent --show-error --location --retry 3 --output /dev/null \
-            --write-out '%{http_code}' "$SITE/index.json")
-          if [ "$status" = 404 ]; then
-            echo "Nothing is published at $SITE yet."
-          else
-            skillsite check --against "$SITE" --format github
-          fi
+        run: skillsite check --format github --against "$SITE" --allow-unpublished
 
       - name: Build
         env:

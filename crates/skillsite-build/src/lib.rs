@@ -65,7 +65,7 @@ pub fn build(
     let mut report = Report::default();
     let output = dist.output();
     emit_all(Site { catalog, options }, &output, &mut report, progress)?;
-    report.warnings = emit::ecosystem::host_warnings(&output.entries());
+    report.warnings = emit::ecosystem::warnings(options, &output.entries());
     let is_served =
         |version: &&CatalogVersion| version.lifecycle.status_on(options.date) != Status::Retired;
     report.versions = catalog.versions.iter().filter(is_served).count();

@@ -10,6 +10,7 @@ mod text_type;
 mod date;
 mod definition;
 pub mod dependencies;
+pub mod discovery;
 mod document;
 pub mod frontmatter;
 mod hash;

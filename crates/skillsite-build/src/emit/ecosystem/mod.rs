@@ -1,14 +1,44 @@
 //! What other people's clients and hosts need.
 
+mod archive;
+mod discovery;
+mod host_files;
+mod host_limits;
+mod installers;
+mod legacy_discovery;
+pub(super) mod marketplace;
+mod schemas;
+
 use skillsite_model::{ManifestEntry, RelativePath};
 
 use super::{Emitters, Site};
+use crate::Options;
 
-pub(super) fn emitters(_site: Site<'_>) -> Emitters<'_> {
-    Vec::new()
+pub(super) fn emitters(site: Site<'_>) -> Emitters<'_> {
+    let outputs = site.options.outputs;
+    let mut emitters = Emitters::new();
+    if outputs.schemas {
+        emitters.push(Box::new(schemas::JsonSchemas));
+        emitters.push(Box::new(schemas::OpenApi(site.options)));
+    }
+    if site.options.is_preview {
+        return emitters;
+    }
+    emitters.push(Box::new(installers::Installers::new(site.options)));
+    if outputs.legacy_discovery {
+        emitters.push(Box::<legacy_discovery::LegacyDiscovery>::default());
+    }
+    if outputs.host_files {
+        emitters.push(Box::new(host_files::HostFiles(site)));
+    }
+    emitters
 }
 
-/// What a common host will not take of these files.
-pub(crate) fn host_warnings(_files: &[(RelativePath, ManifestEntry)]) -> Vec<String> {
-    Vec::new()
+/// What a common host or client will not take of a site with these files.
+pub(crate) fn warnings(options: &Options, files: &[(RelativePath, ManifestEntry)]) -> Vec<String> {
+    if options.is_preview {
+        return Vec::new();
+    }
+    let of_hosts = options.outputs.host_files.then(|| host_limits::warnings(files));
+    of_hosts.into_iter().flatten().chain(marketplace::warning(options)).collect()
 }

@@ -1,0 +1,90 @@
+//! What common static hosts refuse, or drop without a word.
+
+use skillsite_model::{ManifestEntry, RelativePath};
+
+const CLOUDFLARE_FILES: usize = 20_000;
+const CLOUDFLARE_FILE_MIB: u64 = 25;
+const GITHUB_PAGES_SITE_MB: u64 = 1000;
+
+type Files = [(RelativePath, ManifestEntry)];
+
+/// One line for each limit that is passed. `files` is all of dist but the manifest, in any order.
+pub(super) fn warnings(files: &Files) -> Vec<String> {
+    let count = files.len() + 1;
+    let megabytes = files.iter().map(|(_, entry)| entry.size).sum::<u64>().div_ceil(1_000_000);
+    let too_large = name_some(files, |_, size| size > CLOUDFLARE_FILE_MIB << 20);
+    let warnings = [
+        (count > CLOUDFLARE_FILES).then(|| {
+            format!("Cloudflare's free plan takes {CLOUDFLARE_FILES} files, and the site has {count}; outputs that you do not need can be turned off under [outputs]")
+        }),
+        too_large.map(|files| {
+            format!("Cloudflare refuses files over {CLOUDFLARE_FILE_MIB} MiB: {files}")
+        }),
+        (megabytes > GITHUB_PAGES_SITE_MB).then(|| {
+            format!("GitHub Pages takes {GITHUB_PAGES_SITE_MB} MB, and the site has {megabytes}")
+        }),
+        name_some(files, |path, _| path.bytes().any(|byte| byte == b'#' || byte == b'?'))
+            .map(|files| format!("Netlify refuses `#` and `?` in a name: {files}")),
+        name_some(files, |path, _| is_hidden_in_a_skill(path))
+            .map(|files| format!("Netlify leaves out names that start with a dot: {files}")),
+    ];
+    warnings.into_iter().flatten().collect()
+}
+
+fn is_hidden_in_a_skill(path: &str) -> bool {
+    let is_hidden = |part: &str| part.starts_with('.') && part != ".well-known";
+    path.starts_with("skills/") && path.split('/').any(is_hidden)
+}
+
+/// The first of the files that fit, and how many more there are.
+fn name_some(files: &Files, fits: impl Fn(&str, u64) -> bool + Copy) -> Option<String> {
+    let paths = files.iter().filter(|(path, entry)| fits(path.as_str(), entry.size));
+    let first = paths.clone().map(|(path, _)| path).min()?;
+    Some(match paths.count() - 1 {
+        0 => first.to_string(),
+        more => format!("{first} and {more} more"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn warned(files: impl IntoIterator<Item = (String, u64)>) -> Vec<String> {
+        let entry = |size| ManifestEntry { size, ..ManifestEntry::of(b"") };
+        let files = files.into_iter().map(|(path, size)| (path.parse().unwrap(), entry(size)));
+        warnings(&files.collect::<Vec<_>>())
+    }
+
+    fn alike(count: usize, size: u64) -> Vec<String> {
+        warned((0..count).map(|number| (format!("f{number}"), size)))
+    }
+
+    #[test]
+    fn a_limit_may_be_reached_but_not_passed() {
+        assert_eq!(alike(19_999, 1), [""; 0]);
+        assert!(alike(20_000, 1)[0].contains("20000 files, and the site has 20001"));
+        assert_eq!(alike(2, 25 << 20), [""; 0]);
+        let too_large = alike(2, (25 << 20) + 1);
+        assert_eq!(too_large, ["Cloudflare refuses files over 25 MiB: f0 and 1 more"]);
+        assert_eq!(alike(100, 10_000_000), [""; 0]);
+        assert_eq!(alike(100, 10_000_001), ["GitHub Pages takes 1000 MB, and the site has 1001"]);
+    }
+
+    #[test]
+    fn only_the_authors_odd_names_are_named() {
+        let paths = [
+            ".nojekyll",
+            "skills/a/1.0.0/.well-known/agent-skills/index.json",
+            "skills/a/1.0.0/.env.example",
+            "skills/a/1.0.0/c#.md",
+        ];
+        assert_eq!(
+            warned(paths.map(|path| (path.to_owned(), 1))),
+            [
+                "Netlify refuses `#` and `?` in a name: skills/a/1.0.0/c#.md",
+                "Netlify leaves out names that start with a dot: skills/a/1.0.0/.env.example",
+            ]
+        );
+    }
+}

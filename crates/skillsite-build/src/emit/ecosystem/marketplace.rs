@@ -1,0 +1,91 @@
+//! `marketplace.json`, which offers each skill to Claude Code as a plugin.
+
+use std::io;
+
+use serde::Serialize;
+use skillsite_model::{Sha256, SkillId, discovery, layout, to_json};
+
+use super::archive::Archive;
+use crate::{BaseUrl, Options, emit::Gathered, published::PublishedVersion, writer::Output};
+
+pub(super) struct Marketplace<'a> {
+    options: &'a Options,
+    base_url: &'a BaseUrl,
+    plugins: Gathered<Plugin>,
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    name: String,
+    description: &'a str,
+    owner: Owner<'a>,
+    plugins: Vec<Plugin>,
+}
+
+#[derive(Serialize)]
+struct Owner<'a> {
+    name: &'a str,
+}
+
+#[derive(Serialize)]
+struct Plugin {
+    name: SkillId,
+    description: String,
+    version: String,
+    source: Source,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skills: Option<[&'static str; 1]>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "source", rename = "archive")]
+struct Source {
+    url: String,
+    sha256: Sha256,
+}
+
+impl<'a> Marketplace<'a> {
+    /// `None` where there is to be no marketplace.
+    pub(super) fn new(options: &'a Options) -> Option<Self> {
+        let base_url = options.base_url.as_ref().filter(|_| options.outputs.marketplace)?;
+        Some(Self { options, base_url, plugins: Gathered::default() })
+    }
+
+    pub(super) fn add(&self, latest: &PublishedVersion, archive: &Archive) {
+        let document = &latest.document;
+        // Claude Code overlooks the SKILL.md at a plugin's root when a `skills` folder is beside it.
+        let hides_root = document.files.iter().any(|it| it.path.as_str().starts_with("skills/"));
+        let url = format!("{}{}", self.base_url, archive.path);
+        let plugin = Plugin {
+            name: document.id.clone(),
+            description: latest.skill.description().into_owned(),
+            version: discovery::revision(document),
+            source: Source { url, sha256: archive.sha256 },
+            skills: hides_root.then_some(["./"]),
+        };
+        self.plugins.add(&document.id, plugin);
+    }
+
+    pub(super) fn finish(&self, output: &Output) -> io::Result<()> {
+        let listing = Listing {
+            name: name(self.base_url),
+            description: &self.options.description,
+            owner: Owner { name: &self.options.title },
+            plugins: self.plugins.take(),
+        };
+        output.put(layout::MARKETPLACE.to_owned(), &to_json(&listing))
+    }
+}
+
+/// What users type after the `@` of a plugin. A user can have one marketplace of each name, and many
+/// likely titles are reserved, so it comes from the address: `acme-github-io-skills`.
+pub(in crate::emit) fn name(base_url: &BaseUrl) -> String {
+    let address = base_url.as_str().split_once("://").map_or("", |(_, address)| address);
+    SkillId::slug(address).map_or_else(|| "skills".to_owned(), |slug| slug.to_string())
+}
+
+pub(super) fn warning(options: &Options) -> Option<String> {
+    let base_url = Marketplace::new(options)?.base_url;
+    (!base_url.as_str().starts_with("https:"))
+        .then(|| format!("Claude Code installs only over https, and the base URL is {base_url}"))
+}
