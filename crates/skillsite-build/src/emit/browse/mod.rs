@@ -1,7 +1,66 @@
-//! The catalogue for people.
+//! The catalogue for people: `index.html` and `browse/`.
+//!
+//! A skill's page is made from that skill alone, and from whether the skills that it names exist.
+//! Pages read whole without the script, link only relatively and load nothing from other sites.
+//! Whatever an author wrote is escaped, and becomes a link only through [`links`].
 
-use super::{Emitters, Site};
+mod brief;
+mod fields;
+mod frame;
+mod history;
+mod links;
+mod list;
+mod markdown;
+mod outline;
+mod schema;
+mod skill;
+mod wording;
 
-pub(super) fn emitters(_site: Site<'_>) -> Emitters<'_> {
-    Vec::new()
+use std::io;
+
+use rayon::prelude::*;
+use skillsite_model::{layout::BROWSE, to_json};
+
+use super::{Emitter, Emitters, Gathered, Site};
+use crate::{published::PublishedSkill, writer::Output};
+
+const FOLDER_PAGE: &str = "index.html";
+
+const ASSETS: [(&str, &str); 3] = [
+    ("site.css", include_str!("assets/site.css")),
+    ("site.js", include_str!("assets/site.js")),
+    ("icon.svg", include_str!("assets/icon.svg")),
+];
+
+pub(super) fn emitters(site: Site<'_>) -> Emitters<'_> {
+    vec![Box::new(Catalogue { site, rows: Gathered::default() })]
+}
+
+struct Catalogue<'a> {
+    site: Site<'a>,
+    rows: Gathered<list::Row>,
+}
+
+impl Emitter for Catalogue<'_> {
+    fn skill(&self, skill: &PublishedSkill, output: &Output) -> io::Result<()> {
+        let id = &skill.list.id;
+        if let Some(latest) = &skill.latest {
+            self.rows.add(id, list::Row::from(&latest.document));
+        }
+        output.put(format!("{BROWSE}/{id}/{FOLDER_PAGE}"), skill::page(self.site, skill).as_bytes())
+    }
+
+    fn finish(&self, output: &Output) -> io::Result<()> {
+        let put = |name: &str, bytes: &[u8]| output.put(format!("{BROWSE}/{name}"), bytes);
+        for (name, text) in ASSETS {
+            put(name, text.as_bytes())?;
+        }
+        let rows = self.rows.take();
+        put(list::DATA, &to_json(&rows))?;
+        let list = list::List::new(self.site, &rows);
+        (1..=list.page_count())
+            .into_par_iter()
+            .try_for_each(|number| put(&list::file_name(number), list.page(number).as_bytes()))?;
+        output.put(FOLDER_PAGE.to_owned(), list.entrance().as_bytes())
+    }
 }

@@ -1,0 +1,204 @@
+//! The sections of a skill's page that come from its frontmatter.
+
+use maud::{Markup, html};
+use serde_json::Value;
+use skillsite_model::{Definition, Endpoint, Example, JsonObject, SideEffects, Step, Timeouts};
+use skillsite_source::Catalog;
+
+use super::{
+    links::skill_link,
+    outline::Outline,
+    schema,
+    wording::{self, grouped, note, notes, prose},
+};
+
+pub(super) fn sections(
+    definition: &Definition,
+    catalog: &Catalog,
+    outline: &mut Outline,
+) -> Markup {
+    let schema = |schema: &Option<Value>| schema.as_ref().map(schema::table).unwrap_or_default();
+    let sections = [
+        ("skill.when", "When to use", when_to_use(definition)),
+        ("skill.inputs", "Inputs", schema(&definition.inputs)),
+        ("skill.outputs", "Outputs", schema(&definition.outputs)),
+        ("skill.steps", "Steps", steps(&definition.steps, catalog)),
+        ("skill.examples", "Examples", examples(&definition.examples)),
+        ("skill.failures", "Failure modes", failure_modes(definition)),
+        (
+            "skill.endpoint",
+            "Endpoint",
+            definition.endpoint.as_ref().map(endpoint).unwrap_or_default(),
+        ),
+        ("skill.errors", "Error codes", error_codes(definition)),
+        ("skill.permissions", "Permissions", permissions(definition)),
+    ];
+    html! { @for (anchor, title, content) in sections { (outline.section(anchor, title, content)) } }
+}
+
+/// The frontmatter keys that skillsite does not interpret.
+pub(super) fn extra(extra: &JsonObject) -> Markup {
+    html! {
+        @if !extra.is_empty() {
+            dl.pairs {
+                @for (key, value) in extra {
+                    @match value.as_object() {
+                        Some(own) if key == "metadata" => @for (key, value) in own {
+                            dt { (key) } dd { (wording::value(value)) }
+                        },
+                        _ => { dt { (key) } dd { (wording::value(value)) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn when_to_use(definition: &Definition) -> Markup {
+    let Definition { when_to_use, when_not_to_use, trigger_keywords, .. } = definition;
+    let lists = [("yes", "Use it when", when_to_use), ("no", "Not when", when_not_to_use)];
+    html! {
+        @if !when_to_use.is_empty() || !when_not_to_use.is_empty() {
+            .pair {
+                @for (class, title, cases) in lists {
+                    @if !cases.is_empty() {
+                        .cases.(class) {
+                            h3 lang="en" { (title) }
+                            ul { @for case in cases { li { (prose(case)) } } }
+                        }
+                    }
+                }
+            }
+        }
+        @if !trigger_keywords.is_empty() { (note("Keywords", words(trigger_keywords))) }
+    }
+}
+
+fn steps(steps: &[Step], catalog: &Catalog) -> Markup {
+    html! {
+        @if !steps.is_empty() {
+            ol.steps {
+                @for step in steps {
+                    li {
+                        @if let Some(action) = &step.action { p { (prose(action)) } }
+                        @if let Some(skill) = &step.skill { (note("Skill", skill_link(catalog, skill))) }
+                        @if let Some(expected) = &step.expected { (note("Expected", prose(expected))) }
+                        (notes(&step.extra))
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn examples(examples: &[Example]) -> Markup {
+    html! {
+        @for Example { input, output, extra } in examples {
+            .example {
+                (notes(extra))
+                .pair {
+                    @for (title, value) in [("Input", input), ("Output", output)] {
+                        @if let Some(value) = value {
+                            figure { figcaption lang="en" { (title) } (block(value)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn block(value: &Value) -> Markup {
+    html! {
+        @match value {
+            Value::String(text) => pre tabindex="0" { code { (text) } },
+            _ => pre tabindex="0" data-language="json" { code { (format_args!("{value:#}")) } },
+        }
+    }
+}
+
+fn failure_modes(definition: &Definition) -> Markup {
+    let rows = html! {
+        @for mode in &definition.failure_modes {
+            tr {
+                td { (optional(&mode.condition)) }
+                td { (optional(&mode.action)) (notes(&mode.extra)) }
+            }
+        }
+    };
+    table(&["If", "Then"], rows)
+}
+
+fn error_codes(definition: &Definition) -> Markup {
+    let rows = html! {
+        @for error in &definition.error_codes {
+            tr {
+                th scope="row" { code { (error.code) } }
+                td { (optional(&error.meaning)) }
+                td { (optional(&error.action)) (notes(&error.extra)) }
+            }
+        }
+    };
+    table(&["Code", "Meaning", "Then"], rows)
+}
+
+fn endpoint(endpoint: &Endpoint) -> Markup {
+    let Timeouts { soft_ms, hard_ms, total_ms } = endpoint.timeouts.unwrap_or_default();
+    let limits = [("Slow after", soft_ms), ("Cut off after", hard_ms), ("In all", total_ms)];
+    html! {
+        dl.pairs lang="en" {
+            dt { "Request" } dd { code { (endpoint.method) " " (endpoint.url) } }
+            @for (name, limit) in limits {
+                @if let Some(limit) = limit { dt { (name) } dd { (grouped(limit)) " ms" } }
+            }
+            @if let Some(retries) = endpoint.retries { dt { "Retries" } dd { (retries) } }
+            @if let Some(is_idempotent) = endpoint.idempotent {
+                dt { "Safe to repeat" } dd { (yes_or_no(is_idempotent)) }
+            }
+        }
+    }
+}
+
+fn permissions(definition: &Definition) -> Markup {
+    let Definition { permission_level, permissions, side_effects, .. } = definition;
+    html! {
+        @if permission_level.is_some() || !permissions.is_empty() || side_effects.is_some() {
+            dl.pairs {
+                @if let Some(level) = permission_level { dt { "Level" } dd { (level) } }
+                @if !permissions.is_empty() { dt { "Needs" } dd { (words(permissions)) } }
+                @if let Some(effects) = side_effects {
+                    dt { "Side effects" }
+                    @match effects {
+                        SideEffects::Listed(effects) if !effects.is_empty() => {
+                            @for effect in effects { dd { (prose(effect)) } }
+                        }
+                        _ => dd { (yes_or_no(definition.has_side_effects())) },
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn table(titles: &[&str], rows: Markup) -> Markup {
+    html! {
+        @if !rows.0.is_empty() {
+            table.advice {
+                thead lang="en" { tr { @for title in titles { th { (title) } } } }
+                tbody { (rows) }
+            }
+        }
+    }
+}
+
+fn optional(text: &Option<String>) -> Markup {
+    prose(text.as_deref().unwrap_or_default())
+}
+
+fn words(words: &[String]) -> Markup {
+    html! { @for word in words { code { (word) } " " } }
+}
+
+fn yes_or_no(answer: bool) -> &'static str {
+    if answer { "yes" } else { "no" }
+}

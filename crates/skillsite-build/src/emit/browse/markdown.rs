@@ -1,0 +1,348 @@
+//! A skill's body as HTML.
+//!
+//! Every tag and attribute name comes from this file. Raw HTML is shown as the text that an agent
+//! would read, a link that cannot be followed shows its address, and only the skill's own images
+//! are loaded.
+
+use std::fmt::Write;
+
+use maud::{Markup, PreEscaped, Render};
+use pulldown_cmark::{
+    Alignment, BlockQuoteKind, CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Options,
+    Parser, Tag, TagEnd, TextMergeStream,
+};
+
+use super::{
+    links::{Links, Target},
+    outline::Outline,
+};
+
+const EXTENSIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_GFM);
+
+pub(super) fn render(markdown: &str, links: &Links, outline: &mut Outline) -> Markup {
+    let mut writer = Writer {
+        links,
+        outline,
+        html: String::with_capacity(markdown.len() * 3 / 2),
+        closings: Vec::new(),
+        heading: None,
+        link: None,
+        columns: Vec::new(),
+        column: 0,
+        cell: "th",
+        is_verbatim: false,
+    };
+    let mut events = TextMergeStream::new(Parser::new_ext(markdown, EXTENSIONS));
+    while let Some(event) = events.next() {
+        match event {
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                writer.image(&dest_url, &alternative_text(&mut events));
+            }
+            event => writer.event(event),
+        }
+    }
+    PreEscaped(writer.html)
+}
+
+/// Takes the events up to the end of an image.
+fn alternative_text<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let (mut text, mut depth) = (String::new(), 0);
+    for event in events {
+        match event {
+            Event::Start(_) => depth += 1,
+            Event::End(_) if depth == 0 => break,
+            Event::End(_) => depth -= 1,
+            Event::Text(part) | Event::Code(part) | Event::InlineHtml(part) => text += &part,
+            _ => text.push(' '),
+        }
+    }
+    text
+}
+
+struct Writer<'a> {
+    links: &'a Links<'a>,
+    outline: &'a mut Outline,
+    html: String,
+    /// What ends each open element.
+    closings: Vec<&'static str>,
+    heading: Option<Heading>,
+    link: Option<Link<'a>>,
+    columns: Vec<Alignment>,
+    column: usize,
+    /// The name of the current row's cells.
+    cell: &'static str,
+    is_verbatim: bool,
+}
+
+/// An open heading. Its tag is written last, since the anchor comes from its text.
+struct Heading {
+    start: usize,
+    text: String,
+}
+
+struct Link<'a> {
+    address: CowStr<'a>,
+    text_start: usize,
+    is_followed: bool,
+    shows_address: bool,
+}
+
+impl<'a> Writer<'a> {
+    fn event(&mut self, event: Event<'a>) {
+        match event {
+            Event::Start(tag) => self.start(tag),
+            Event::End(tag) => self.end(tag),
+            Event::Text(text) if self.is_verbatim || self.link.is_some() => self.text(&text),
+            Event::Text(text) => self.text_with_addresses(&text),
+            Event::Code(code) => self.code(&code),
+            Event::Html(text)
+            | Event::InlineHtml(text)
+            | Event::InlineMath(text)
+            | Event::DisplayMath(text) => self.text(&text),
+            Event::SoftBreak => self.text("\n"),
+            Event::HardBreak => self.html += "<br>\n",
+            Event::Rule => self.html += "<hr>\n",
+            Event::TaskListMarker(true) => self.html += r#"<span class="task">☑</span> "#,
+            Event::TaskListMarker(false) => self.html += r#"<span class="task">☐</span> "#,
+            Event::FootnoteReference(name) => {
+                self.enclose("<sup><a href=\"#note.", &name.to_lowercase(), "\">[");
+                self.enclose("", &name, "]</a></sup>");
+            }
+        }
+    }
+
+    fn start(&mut self, tag: Tag<'a>) {
+        let (opening, closing) = match tag {
+            Tag::Paragraph => ("<p>", "</p>\n"),
+            Tag::Emphasis => ("<em>", "</em>"),
+            Tag::Strong => ("<strong>", "</strong>"),
+            Tag::Strikethrough => ("<del>", "</del>"),
+            Tag::Item => ("<li>", "</li>\n"),
+            Tag::List(None) => ("<ul>", "</ul>\n"),
+            Tag::List(Some(1)) => ("<ol>", "</ol>\n"),
+            Tag::List(Some(first)) => {
+                let _ = write!(self.html, r#"<ol start="{first}">"#);
+                ("", "</ol>\n")
+            }
+            Tag::BlockQuote(kind) => (kind.map_or("<blockquote>", alert), "</blockquote>\n"),
+            Tag::HtmlBlock => (r#"<p class="raw">"#, "</p>\n"),
+            Tag::CodeBlock(kind) => {
+                self.start_code_block(&kind);
+                ("><code>", "</code></pre>\n")
+            }
+            Tag::Heading { .. } => {
+                self.heading = Some(Heading { start: self.html.len(), text: String::new() });
+                ("", "")
+            }
+            Tag::Link { link_type, dest_url, title, .. } => {
+                // An autolink may stand inside another link, which HTML does not allow.
+                self.end_link();
+                self.start_link(link_type, dest_url, &title);
+                ("", "")
+            }
+            Tag::FootnoteDefinition(name) => {
+                self.enclose(r#"<div class="footnote" id="note."#, &name.to_lowercase(), "\">[");
+                self.enclose("", &name, "]");
+                ("", "</div>\n")
+            }
+            Tag::Table(columns) => {
+                self.columns = columns;
+                (r#"<div class="scroll" tabindex="0"><table>"#, "</table></div>\n")
+            }
+            Tag::TableHead | Tag::TableRow => {
+                (self.column, self.cell) = (0, if tag == Tag::TableHead { "th" } else { "td" });
+                ("<tr>", "</tr>\n")
+            }
+            Tag::TableCell => {
+                self.html.extend(["<", self.cell]);
+                self.column += 1;
+                let opening = match self.columns.get(self.column - 1) {
+                    Some(Alignment::Center) => r#" class="center">"#,
+                    Some(Alignment::Right) => r#" class="right">"#,
+                    _ => ">",
+                };
+                (opening, if self.cell == "th" { "</th>" } else { "</td>" })
+            }
+            // The rest belong to extensions that are off.
+            _ => ("", ""),
+        };
+        self.html += opening;
+        self.closings.push(closing);
+    }
+
+    fn end(&mut self, tag: TagEnd) {
+        match tag {
+            TagEnd::Heading(level) => self.end_heading(level),
+            TagEnd::Link => self.end_link(),
+            TagEnd::CodeBlock => self.is_verbatim = false,
+            _ => {}
+        }
+        self.html += self.closings.pop().unwrap_or_default();
+    }
+
+    fn start_code_block(&mut self, kind: &CodeBlockKind) {
+        self.is_verbatim = true;
+        self.html += r#"<pre tabindex="0""#;
+        if let CodeBlockKind::Fenced(info) = kind
+            && let Some(language) = info.split([' ', ',']).next().filter(|name| !name.is_empty())
+        {
+            self.enclose(" data-language=\"", language, "\"");
+        }
+    }
+
+    /// The page's title is its one `h1`, so the body's become `h2`.
+    fn end_heading(&mut self, level: HeadingLevel) {
+        let Some(Heading { start, text }) = self.heading.take() else { return };
+        let anchor = self.outline.anchor(&text);
+        let is_title = level == HeadingLevel::H1 && start == 0;
+        if level <= HeadingLevel::H2 && !is_title && !text.trim().is_empty() {
+            self.outline.list(&anchor, &text);
+        }
+        let class = if level == HeadingLevel::H1 { r#" class="title""# } else { "" };
+        let name = level.max(HeadingLevel::H2);
+        self.html.insert_str(start, &format!(r#"<{name} id="{anchor}"{class}>"#));
+        let _ = writeln!(self.html, "</{name}>");
+    }
+
+    fn start_link(&mut self, kind: LinkType, address: CowStr<'a>, title: &str) {
+        let target = match kind {
+            LinkType::Email => Some(Target::Elsewhere(format!("mailto:{address}").into())),
+            _ => self.links.resolve(&address),
+        };
+        let is_followed = target.is_some();
+        if let Some(target) = target {
+            self.enclose("<a href=\"", target.href(), "\"");
+            if !title.is_empty() {
+                self.enclose(" title=\"", title, "\"");
+            }
+            self.html.push('>');
+        }
+        let shows_address = !is_followed && kind != LinkType::Autolink;
+        self.link = Some(Link { address, text_start: self.html.len(), is_followed, shows_address });
+    }
+
+    fn end_link(&mut self) {
+        let Some(Link { address, text_start, is_followed, shows_address }) = self.link.take()
+        else {
+            return;
+        };
+        let text = &self.html[text_start..];
+        if text.trim().is_empty() {
+            self.text(&address);
+        } else if shows_address && !text.contains(address.trim_start_matches("./")) {
+            self.unfollowed(&address);
+        }
+        if is_followed {
+            self.html += "</a>";
+        }
+    }
+
+    fn image(&mut self, address: &str, alternative: &str) {
+        let label = if alternative.trim().is_empty() { address } else { alternative };
+        match self.links.resolve(address) {
+            Some(Target::File(href)) => {
+                self.enclose("<img loading=\"lazy\" src=\"", &href, "\"");
+                self.enclose(" alt=\"", label, "\">");
+            }
+            Some(_) if self.link.is_some() => self.text(label),
+            Some(target) => self.link_to(target.href(), &format!("Image: {label}")),
+            None => {
+                self.text(alternative);
+                self.unfollowed(address);
+            }
+        }
+    }
+
+    fn unfollowed(&mut self, address: &str) {
+        self.enclose(r#" <span class="address">("#, address, ")</span>");
+    }
+
+    /// Code that names a bundled file leads to it.
+    fn code(&mut self, code: &str) {
+        let file = self.links.bundled_file(code).filter(|_| self.link.is_none());
+        if let Some(href) = &file {
+            self.enclose("<a href=\"", href, "\">");
+        }
+        self.html += "<code>";
+        self.text(code);
+        self.html += if file.is_some() { "</code></a>" } else { "</code>" };
+    }
+
+    fn text_with_addresses(&mut self, mut text: &str) {
+        while let Some((before, address, after)) = split_at_address(text) {
+            self.text(before);
+            self.link_to(address, address);
+            text = after;
+        }
+        self.text(text);
+    }
+
+    fn link_to(&mut self, href: &str, text: &str) {
+        self.enclose("<a href=\"", href, "\">");
+        self.text(text);
+        self.html += "</a>";
+    }
+
+    fn text(&mut self, text: &str) {
+        text.render_to(&mut self.html);
+        if let Some(heading) = &mut self.heading {
+            heading.text += text;
+        }
+    }
+
+    /// An author's value between two pieces of our markup.
+    fn enclose(&mut self, before: &'static str, value: &str, after: &'static str) {
+        self.html += before;
+        value.render_to(&mut self.html);
+        self.html += after;
+    }
+}
+
+fn alert(kind: BlockQuoteKind) -> &'static str {
+    match kind {
+        BlockQuoteKind::Note => r#"<blockquote class="hint"><b>Note</b>"#,
+        BlockQuoteKind::Tip => r#"<blockquote class="hint"><b>Tip</b>"#,
+        BlockQuoteKind::Important => r#"<blockquote class="hint"><b>Important</b>"#,
+        BlockQuoteKind::Warning => r#"<blockquote class="warning"><b>Warning</b>"#,
+        BlockQuoteKind::Caution => r#"<blockquote class="warning"><b>Caution</b>"#,
+    }
+}
+
+/// Finds the first web address that stands bare in a text, less the sentence's own punctuation.
+fn split_at_address(text: &str) -> Option<(&str, &str, &str)> {
+    memchr::memchr_iter(b':', text.as_bytes()).find_map(|colon| {
+        let host = text[colon..].strip_prefix("://")?;
+        let before = ["https", "http"].iter().find_map(|it| text[..colon].strip_suffix(it))?;
+        host.starts_with(|c: char| c.is_ascii_alphanumeric()).then_some(())?;
+        let rest = &text[before.len()..];
+        let mut depth = 0;
+        let end = rest.find(|c: char| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            depth < 0 || !c.is_ascii_graphic() || "<>\"`".contains(c)
+        });
+        let address = rest[..end.unwrap_or(rest.len())]
+            .trim_end_matches(['.', ',', ':', ';', '!', '?', '\'', '*', ']']);
+        Some((before, address, &rest[address.len()..]))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split_at_address;
+
+    #[test]
+    fn a_bare_address_ends_where_the_sentence_goes_on() {
+        for (text, expected) in [
+            ("See: https://a.example/b?c=1.", Some("https://a.example/b?c=1")),
+            ("(http://a.example/b_(c)), too", Some("http://a.example/b_(c)")),
+            ("见https://a.example/b。然后", Some("https://a.example/b")),
+            ("https://<host>/a or https:// or ftp://a.example", None),
+        ] {
+            assert_eq!(split_at_address(text).map(|(_, address, _)| address), expected);
+        }
+    }
+}

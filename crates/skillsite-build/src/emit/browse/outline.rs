@@ -1,0 +1,68 @@
+//! A page's headings: their anchors, and the table of contents.
+//!
+//! A body's anchors are those that GitHub would give, so its `#links` work. The page's own have a
+//! dot in them, which no heading's can.
+
+use std::collections::HashMap;
+
+use maud::{Markup, PreEscaped, html};
+
+#[derive(Default)]
+pub(super) struct Outline {
+    /// How often each anchor has been asked for.
+    uses: HashMap<String, usize, foldhash::fast::RandomState>,
+    entries: String,
+}
+
+impl Outline {
+    /// A section of the page's own, or nothing if it has no content.
+    pub(super) fn section(&mut self, anchor: &str, title: &str, content: Markup) -> Markup {
+        if content.0.is_empty() {
+            return content;
+        }
+        self.list(anchor, title);
+        html! { section { h2 id=(anchor) lang="en" { (title) } (content) } }
+    }
+
+    /// An anchor for a heading of the body, unlike all before it.
+    pub(super) fn anchor(&mut self, title: &str) -> String {
+        let kept = title.trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+        let slug = kept.map(|c| if c == ' ' { '-' } else { c }).collect::<String>().to_lowercase();
+        let mut anchor = if slug.is_empty() { "section".to_owned() } else { slug };
+        while let Some(uses) = self.uses.get_mut(&anchor) {
+            anchor = format!("{anchor}-{uses}");
+            *uses += 1;
+        }
+        self.uses.insert(anchor.clone(), 1);
+        anchor
+    }
+
+    /// Adds a heading to the table of contents.
+    pub(super) fn list(&mut self, anchor: &str, title: &str) {
+        self.entries += &html! { li { a href={ "#" (anchor) } { (title) } } }.0;
+    }
+
+    pub(super) fn contents(&self) -> Markup {
+        html! {
+            nav.contents aria-label="On this page" {
+                h2 { "On this page" }
+                ul { (PreEscaped(&self.entries)) }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn anchors_are_githubs_and_never_repeat() {
+        let mut outline = Outline::default();
+        let titles = ["Q&A: a_b", "Use", "Use", "use-1", "Use", "使用 说明", "!!"];
+        assert_eq!(
+            titles.map(|title| outline.anchor(title)),
+            ["qa-a_b", "use", "use-1", "use-1-1", "use-2", "使用-说明", "section"]
+        );
+    }
+}
