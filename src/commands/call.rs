@@ -51,7 +51,7 @@ fn header(text: &str) -> Result<(String, String), &'static str> {
 pub(crate) fn run(args: Args) -> Outcome {
     let input = match args.input.strip_prefix('@') {
         Some(path) => skillsite_client::read_text(path.as_ref())?,
-        None if args.input == "-" => io::read_to_string(io::stdin())?,
+        None if args.input == "-" => skillsite_client::read_text("-".as_ref())?,
         None => args.input.clone(),
     };
     let (site, skill) = args.site.read(|site| {

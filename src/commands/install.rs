@@ -1,23 +1,22 @@
 //! `skillsite install`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use skillsite_client::{
-    Address,
+    Address, Options, Site,
     install::{self, AGENT_FOLDERS, Action, Change, Request},
 };
-use skillsite_model::{SkillRef, text};
+use skillsite_model::{Range, SkillRef, text};
 
 use super::site::{self, Access};
 use crate::{console, failure::Outcome};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The URL or dist folder to install from; without one, skillsite.lock is restored
-    #[arg(requires = "wanted")]
+    /// The URL or dist folder to install from
     site: Option<Address>,
-    /// The skills, each with an npm range of versions [default: the latest]
+    /// The skills, each with an npm range of versions; without any, skillsite.lock is restored
     #[arg(value_name = "ID[@RANGE]", group = "wanted")]
     skills: Vec<SkillRef>,
     /// Install every skill of the site
@@ -46,14 +45,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
+    let options = args.access.options(args.site.as_ref())?;
     let mut skills = args.skills;
     if let (Some(address), true) = (&args.site, args.all) {
-        let (_, index) = args.access.read(address, skillsite_client::Site::index)?;
-        let ids = index.skills.into_iter().map(|skill| skill.id);
-        skills.extend(ids.map(|id| SkillRef { id, range: Default::default() }));
+        let site =
+            Site::new(address.clone(), Options { max_age: Duration::ZERO, ..options.clone() });
+        let ids = site.index(&[]).map_err(site::explain)?.skills.into_iter().map(|skill| skill.id);
+        skills.extend(ids.map(|id| SkillRef { id, range: Range::LATEST }));
     }
     let agents = AGENT_FOLDERS.iter().filter(|(name, _)| args.agent.iter().any(|it| it == name));
-    let options = args.access.options(args.site.as_ref())?;
     let request = Request {
         add: args.site.map(|site| (site, skills)),
         remove: args.remove.into_iter().map(|skill| skill.id).collect(),

@@ -1,6 +1,5 @@
 //! `skillsite list`.
 
-use skillsite_client::Site;
 use skillsite_model::to_json;
 
 use super::site::{Output, SiteArgs, table};
@@ -8,6 +7,9 @@ use crate::{console, failure::Outcome};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Only the skills that have all these tags
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    tag: Vec<String>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -15,7 +17,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let (_, index) = args.site.read(Site::index)?;
+    let (_, index) = args.site.read(|site| site.index(&args.tag))?;
     if !args.output.is_table() {
         return Ok(console::data(to_json(&index))?);
     }

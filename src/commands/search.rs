@@ -17,6 +17,9 @@ pub(crate) struct Args {
     #[arg(long, default_value_t = rank::DEFAULT_LIMIT as u64)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=rank::MAX_LIMIT as u64))]
     limit: u64,
+    /// Only the skills that have all these tags
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    tag: Vec<String>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -28,7 +31,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let request = args.query.join(" ");
-    let (_, answer) = args.site.read(|site| site.search(&request, args.limit as usize))?;
+    let (_, answer) =
+        args.site.read(|site| site.search(&request, args.limit as usize, &args.tag))?;
     if args.output.is_table() {
         let rows = answer.skills.iter().map(|Hit { entry, score, matched }| {
             let (id, intent) = (entry.id.to_string(), entry.intent.clone());

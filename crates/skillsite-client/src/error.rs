@@ -39,14 +39,16 @@ pub enum Error {
     NewerFormat { location: String, format: u32 },
     #[error("no single version of {id} will do: {demands}")]
     Conflict { id: SkillId, demands: String },
-    #[error("the digest of {id} {version} on {site} is not the one in skillsite.lock")]
-    LockMismatch { id: SkillId, version: Version, site: String },
+    #[error("{id} {version} on {site} does not have the {what} that skillsite.lock records")]
+    LockMismatch { id: SkillId, version: Version, site: String, what: &'static str },
     #[error("{} has local edits: {files}", folder.display())]
     Edited { folder: PathBuf, files: String },
     #[error("skillsite.lock has no {what}")]
     NotLocked { what: String },
     #[error("skillsite.lock names {folder}, which is outside this project")]
     OutsideProject { folder: String },
+    #[error("{folder} leads to a folder that this install already covers")]
+    SameFolder { folder: String },
     /// Its message names the path.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -58,11 +60,11 @@ impl Error {
         Some(match self {
             Self::Problem(problem) => &problem.hint,
             Self::NoSite { .. } | Self::WebPage { .. } => {
-                "a site is the URL or the folder that holds index.json"
+                "a site is the http:// or https:// URL, or the folder, that holds index.json"
             }
             Self::Refused { status: 401 | 403, .. } => {
-                "give a token in SKILLSITE_TOKEN or --token-file; a site that only skillsite.lock \
-                 names also needs --token-for URL"
+                "give a token in SKILLSITE_TOKEN or --token-file; it goes only to the site on the \
+                 command line, or to the one in --token-for"
             }
             Self::Redirected { .. } => "if you trust that origin, name it as the site",
             Self::Mismatch { .. } => "the site may be in the middle of a deployment; try again",
@@ -74,6 +76,7 @@ impl Error {
             Self::Edited { .. } => "nothing was changed; move the edits away, or pass --force",
             Self::NotLocked { .. } => "add skills with `skillsite install SITE ID`",
             Self::OutsideProject { .. } => "name that folder with --dir to install there",
+            Self::SameFolder { .. } => "name only one of the two with --dir",
             _ => return None,
         })
     }

@@ -1,7 +1,7 @@
 //! Reading and writing the client's own files.
 
 use std::{
-    io::{self, Write},
+    io::{self, Read, Write},
     path::Path,
 };
 
@@ -9,9 +9,18 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{Error, Result};
 
-/// A text file in UTF-8, or in the encoding that its BOM names.
+/// A text file in UTF-8, or in the encoding that its BOM names. The path `-` is stdin.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&fs_err::read(path)?).0.into_owned())
+    let mut bytes = Vec::new();
+    if path == "-" {
+        io::stdin().read_to_end(&mut bytes)?;
+    } else {
+        bytes = fs_err::read(path)?;
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(io::Error::other(format!("{} is not text in UTF-8", path.display()))),
+    }
 }
 
 /// Reads JSON that has a format number, which must be at most `newest`.

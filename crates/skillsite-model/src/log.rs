@@ -50,8 +50,42 @@ pub struct CallRecord {
     pub version: String,
     /// `ok`, or the code of the failure.
     pub outcome: String,
+    /// Whether it failed before anything was sent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub refused: bool,
     /// How long all attempts took, in milliseconds.
     pub duration_ms: f64,
+}
+
+impl CallRecord {
+    /// The outcome of a call that gave a result.
+    pub const OK: &str = "ok";
+}
+
+/// A line of either log.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Record {
+    /// A line of the access log.
+    Access(AccessRecord),
+    /// A line of the call log.
+    Call(CallRecord),
+}
+
+impl Record {
+    /// The record on that line, if it holds one.
+    pub fn parse(line: &[u8]) -> Option<Self> {
+        let line = str::from_utf8(line).ok()?;
+        let access = serde_json::from_str(line).map(Self::Access);
+        access.or_else(|_| serde_json::from_str(line).map(Self::Call)).ok()
+    }
+
+    /// When it happened. Times are all written alike, so they compare as text.
+    pub fn time(&self) -> &str {
+        match self {
+            Self::Access(record) => &record.time,
+            Self::Call(record) => &record.time,
+        }
+    }
 }
 
 /// A moment as both logs write it: RFC 3339, UTC, in milliseconds.

@@ -114,14 +114,18 @@ impl Access {
         })
     }
 
-    /// The first line that is not blank or a comment, so that the server's token file will do.
+    /// The first line that has more than a comment, so that the server's token file will do.
     fn secret(&self) -> Outcome<Option<String>> {
         let (source, text) = match &self.token_file {
             Some(path) => (path.display().to_string(), skillsite_client::read_text(path)?),
             None => ("SKILLSITE_TOKEN".to_owned(), env::var("SKILLSITE_TOKEN").unwrap_or_default()),
         };
-        match text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')) {
-            Some(line) => header_value(line)
+        let mut lines = text.lines().map(|line| {
+            let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
+            words.collect::<Vec<_>>().join(" ")
+        });
+        match lines.find(|line| !line.is_empty()) {
+            Some(line) => header_value(&line)
                 .map(Some)
                 .map_err(|cause| Failure::new(format!("the token in {source} {cause}"))),
             None if self.token_file.is_some() => Err(Failure::new(format!("{source} is empty"))),

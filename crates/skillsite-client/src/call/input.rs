@@ -7,6 +7,8 @@ use super::{Code, Failure, dates};
 
 /// The most schemas that one walk visits, since a schema may refer to itself.
 const BUDGET: usize = 100_000;
+/// What each byte of input adds to that, so that a long input is completed to its end.
+const BUDGET_PER_BYTE: usize = 16;
 const MAX_DEPTH: usize = 64;
 
 /// The input with its defaults filled and its dates made regular. No type is ever converted.
@@ -16,13 +18,13 @@ pub(super) fn prepare(definition: &Definition, text: &str) -> Result<Value, Fail
     let schema = compile(root, "inputs")?;
     let refuse = |detail: String| {
         let given = definition.examples.iter().filter_map(|example| example.input.clone());
-        let mut examples = given.chain([Walk::new(root).sample(root, 0)]);
+        let mut examples = given.chain([Walk::new(root, BUDGET).sample(root, 0)]);
         Failure::new(Code::InvalidInput, detail)
             .with(|it| it.example = examples.find(|example| schema.check(example).is_empty()))
     };
-    let mut input = serde_json::from_str(text.trim_start_matches('\u{FEFF}'))
+    let mut input = serde_json::from_str(text)
         .map_err(|cause| refuse(format!("The input is not JSON: {cause}.")))?;
-    let mut walk = Walk::new(root);
+    let mut walk = Walk::new(root, BUDGET + BUDGET_PER_BYTE * text.len());
     walk.complete(root, &mut input, 0);
     let violations = schema.check(&input);
     let Some(first) = violations.first() else { return Ok(input) };
@@ -44,8 +46,8 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(root: &'a Value) -> Self {
-        Self { root, budget: BUDGET, met_unclear_date: false }
+    fn new(root: &'a Value, budget: usize) -> Self {
+        Self { root, budget, met_unclear_date: false }
     }
 
     fn may_enter(&mut self, depth: usize) -> bool {

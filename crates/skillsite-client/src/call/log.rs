@@ -34,7 +34,8 @@ impl Log {
             time: timestamp(SystemTime::now() - took),
             skill: skill.id.to_string(),
             version: skill.version.to_string(),
-            outcome: failure.map_or("ok".to_owned(), Failure::outcome),
+            outcome: failure.map_or(CallRecord::OK.to_owned(), Failure::outcome),
+            refused: failure.is_some_and(|failure| failure.attempts.is_none()),
             duration_ms: took.as_micros() as f64 / 1000.0,
         });
         line.push(b'\n');

@@ -98,6 +98,7 @@ impl<'a> Call<'a> {
     /// Whether the skill says that it changes something, or its method does.
     pub fn needs_confirmation(&self) -> bool {
         self.definition.writes()
+            || self.definition.permissions.iter().any(|permission| permits_writing(permission))
             || self.definition.has_side_effects()
             || matches!(self.request.method.as_str(), "PUT" | "PATCH" | "DELETE")
     }
@@ -189,6 +190,12 @@ impl<'a> Call<'a> {
         };
         Err(failure.with(|it| it.retryable = is_transient && self.is_idempotent()))
     }
+}
+
+/// Permissions are free text, such as `fs:write` or `calendar.delete`.
+fn permits_writing(permission: &str) -> bool {
+    let permission = permission.to_lowercase();
+    ["write", "delete", "写", "删"].iter().any(|word| permission.contains(word))
 }
 
 /// Does the work, and reports it as slow at the moment that it passes `soft`.

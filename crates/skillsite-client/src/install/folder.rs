@@ -7,7 +7,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use serde::{Deserialize, Serialize};
@@ -208,19 +208,17 @@ fn is_executable(_: &fs_err::File) -> io::Result<bool> {
 /// Refuses a version before any of it is downloaded.
 pub(super) fn check_installable(document: &Document) -> Result<()> {
     let bytes = document.files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.size));
-    let cause = if !document.files.iter().any(|file| file.path.as_str() == layout::SKILL_FILE) {
+    let paths = || document.files.iter().map(|file| file.path.as_str());
+    // Git runs the programs that a repository's own settings name.
+    let is_repository = |path: &str| path.split('/').any(|part| part.eq_ignore_ascii_case(".git"));
+    let cause = if !paths().any(|path| path == layout::SKILL_FILE) {
         "it has no SKILL.md".to_owned()
+    } else if paths().any(is_repository) {
+        "it holds a `.git`".to_owned()
     } else if document.files.len() > MAX_FILES || bytes > MAX_BYTES {
         format!("a skill may have at most {MAX_FILES} files and {MAX_BYTES} bytes")
     } else {
         return Ok(());
     };
     Err(Error::invalid(format!("{} {}", document.id, document.version), cause))
-}
-
-/// A folder as the lock names it: with `/`, and relative where it is inside the project.
-pub(super) fn name_in(project: &Path, folder: &Path) -> String {
-    let folder: PathBuf = project.join(folder).components().collect();
-    let name = folder.strip_prefix(project).unwrap_or(&folder).to_string_lossy();
-    if name.is_empty() { ".".to_owned() } else { name.replace(std::path::MAIN_SEPARATOR, "/") }
 }

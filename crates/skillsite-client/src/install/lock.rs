@@ -54,6 +54,11 @@ impl Lock {
         }
     }
 
+    /// The site of each entry.
+    pub(super) fn sites(&self) -> impl Iterator<Item = &Address> {
+        self.folders.values().flat_map(Entries::values).map(|entry| &entry.site)
+    }
+
     pub(super) fn write(&self, project: &Path) -> io::Result<()> {
         let text = serde_json::to_string_pretty(self)? + "\n";
         files::replace(&path(project), text.as_bytes(), Readers::Anyone)

@@ -6,6 +6,7 @@
 mod folder;
 mod lock;
 mod plan;
+mod project;
 mod solve;
 
 use std::{
@@ -14,12 +15,13 @@ use std::{
     time::Duration,
 };
 
-use skillsite_model::{RelativePath, SkillId, SkillRef};
+use skillsite_model::{SkillId, SkillRef};
 
 use crate::{Address, Error, Options, Result, Site};
 use lock::{Entries, Lock};
 use plan::Plan;
 pub use plan::{Action, Change};
+use project::Project;
 use solve::{Choices, Roots};
 
 /// The name of the lock, in the project's folder.
@@ -42,7 +44,8 @@ type Sites = BTreeMap<Address, Site>;
 /// What to install. The default restores the lock exactly.
 #[derive(Debug, Default)]
 pub struct Request {
-    /// Skills to add, or to move to another range, and the site that has them.
+    /// A site, and the skills to add from it or to move to another range. With none, the site must
+    /// be in the lock.
     pub add: Option<(Address, Vec<SkillRef>)>,
     /// Skills that are no longer wanted.
     pub remove: Vec<SkillId>,
@@ -65,16 +68,21 @@ pub struct Report {
 
 /// Carries out a request for the project in the working folder.
 pub fn install(request: &Request, options: &Options) -> Result<Report> {
-    let project = std::env::current_dir()?;
-    let _turn = wait_for_turn(&project);
-    let locked = Lock::read(&project)?;
+    let project = Project::open()?;
+    let locked = Lock::read(project.root())?;
+    let names = request.folder_names(&project, &locked)?;
+    request.check_against(&locked, &names)?;
     let sites = request.sites(&locked, options);
 
-    let (mut plans, none) = (Vec::new(), Entries::new());
-    for name in request.folder_names(&project, &locked)? {
-        let entries = locked.folders.get(&name).unwrap_or(&none);
-        let choices = request.choose(&sites, entries)?;
-        plans.push((Plan::new(request, Path::new(&name), entries, choices)?, name));
+    let (mut plans, mut places, none) = (Vec::new(), BTreeSet::new(), Entries::new());
+    for name in names {
+        // Opening one folder twice would wait for ever.
+        if !places.insert(project.resolve(Path::new(&name))) {
+            return Err(Error::SameFolder { folder: name });
+        }
+        let (path, entries) = (Path::new(&name), locked.folders.get(&name).unwrap_or(&none));
+        let choices = request.choose(&sites, path, entries)?;
+        plans.push((Plan::new(request, path, entries, choices)?, name));
     }
     plans.iter().try_for_each(|(plan, _)| plan.download(&sites))?;
 
@@ -86,67 +94,68 @@ pub fn install(request: &Request, options: &Options) -> Result<Report> {
     }
     lock.folders.retain(|_, entries| !entries.is_empty());
     if lock != locked {
-        lock.write(&project)?;
+        lock.write(project.root())?;
     }
     report.outages.extend(sites.values().filter_map(Site::outage).map(str::to_owned));
     Ok(report)
 }
 
-/// Keeps two installs from losing each other's lock entries, where folders can be locked.
-fn wait_for_turn(project: &Path) -> Option<std::fs::File> {
-    std::fs::File::open(project).ok().filter(|folder| folder.lock().is_ok())
-}
-
 impl Request {
+    fn adds(&self) -> bool {
+        self.add.as_ref().is_some_and(|(_, skills)| !skills.is_empty())
+    }
+
     /// Every site that may be needed. An install always asks them, however fresh the cache is.
     fn sites(&self, lock: &Lock, options: &Options) -> Sites {
-        let locked = lock.folders.values().flat_map(Entries::values).map(|entry| &entry.site);
-        let addresses: BTreeSet<_> = locked.chain(self.add.iter().map(|(site, _)| site)).collect();
+        let addresses: BTreeSet<_> = lock.sites().chain(self.add.iter().map(|it| &it.0)).collect();
         let options = Options { max_age: Duration::ZERO, ..options.clone() };
         let open =
             |address: &Address| (address.clone(), Site::new(address.clone(), options.clone()));
         addresses.into_iter().map(open).collect()
     }
 
-    fn folder_names(&self, project: &Path, lock: &Lock) -> Result<BTreeSet<String>> {
-        let mut names: BTreeSet<_> =
-            self.folders.iter().map(|folder| folder::name_in(project, folder)).collect();
-        if names.is_empty() && self.add.is_some() {
-            names.insert(DEFAULT_FOLDER.to_owned());
-        } else if names.is_empty() {
-            // A lock may come with a cloned repository, so it cannot point outside by itself.
-            let is_inside = |name: &str| name == "." || name.parse::<RelativePath>().is_ok();
-            if let Some(name) = lock.folders.keys().find(|name| !is_inside(name)) {
-                return Err(Error::OutsideProject { folder: name.clone() });
-            }
-            names.extend(lock.folders.keys().cloned());
+    fn folder_names(&self, project: &Project, lock: &Lock) -> Result<BTreeSet<String>> {
+        if !self.folders.is_empty() {
+            return Ok(self.folders.iter().map(|folder| project.name_of(folder)).collect());
         }
-        self.check_locked(&names, lock).map_err(|what| Error::NotLocked { what })?;
-        Ok(names)
+        if self.adds() {
+            return Ok([project.name_of(Path::new(DEFAULT_FOLDER))].into());
+        }
+        // A lock may come with a cloned repository, so it cannot point outside by itself.
+        match lock.folders.keys().find(|name| !project.contains(name)) {
+            Some(name) => Err(Error::OutsideProject { folder: name.clone() }),
+            None => Ok(lock.folders.keys().cloned().collect()),
+        }
     }
 
-    /// Names what the request needs from the lock and does not find there.
-    fn check_locked(
-        &self,
-        names: &BTreeSet<String>,
-        lock: &Lock,
-    ) -> std::result::Result<(), String> {
+    /// Fails if the request needs something from the lock that is not there.
+    fn check_against(&self, lock: &Lock, names: &BTreeSet<String>) -> Result<()> {
+        let lacks = |what: String| Err(Error::NotLocked { what });
         let is_asked_for = |id: &SkillId| {
             let mut entries = names.iter().filter_map(|name| lock.folders.get(name)?.get(id));
             entries.any(|entry| entry.range.is_some())
         };
         if let Some(id) = self.remove.iter().find(|id| !is_asked_for(id)) {
-            return Err(format!("{id} that was installed by name"));
+            return lacks(format!("{id} that was installed by name"));
+        }
+        if self.adds() {
+            return Ok(());
+        }
+        if let Some((site, _)) = &self.add
+            && lock.sites().all(|locked| locked != site)
+        {
+            return lacks(format!("skills from {site}"));
         }
         match names.iter().find(|name| !lock.folders.contains_key(*name)) {
-            Some(name) if self.add.is_none() => Err(format!("skills for {name}")),
-            None if names.is_empty() => Err("skills, or does not exist".to_owned()),
-            _ => Ok(()),
+            Some(name) => lacks(format!("skills for {name}")),
+            None if names.is_empty() => lacks("skills, or does not exist".to_owned()),
+            None => Ok(()),
         }
     }
 
-    fn choose(&self, sites: &Sites, locked: &Entries) -> Result<Choices> {
-        if self.add.is_none() && self.remove.is_empty() && !self.update {
+    /// The versions that a folder is to hold.
+    fn choose(&self, sites: &Sites, folder: &Path, locked: &Entries) -> Result<Choices> {
+        if !self.adds() && self.remove.is_empty() && !self.update {
             return solve::restore(sites, locked);
         }
         let mut roots: Roots = (locked.iter())
@@ -162,6 +171,13 @@ impl Request {
                 staying.remove(id);
             }
         }
-        solve::solve(sites, &roots, &staying)
+        let mut choices = solve::solve(sites, &roots, &staying)?;
+        // In a fresh clone, the skills that stay are in the lock and not yet in the folder.
+        let absent: Entries = (choices.iter())
+            .filter(|(id, it)| it.document.is_none() && !folder.join(id.as_str()).exists())
+            .map(|(id, choice)| (id.clone(), choice.entry.clone()))
+            .collect();
+        choices.extend(solve::restore(sites, &absent)?);
+        Ok(choices)
     }
 }

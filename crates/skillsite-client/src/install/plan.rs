@@ -129,11 +129,12 @@ fn decide(
 ) -> Result<Action> {
     let id = &document.id;
     let replaced = locked.filter(|locked| !locked.has_content_of(entry));
-    if replaced.is_some_and(|old| (&old.site, &old.version) == (&entry.site, &entry.version))
-        && !request.update
+    if let Some(old) = replaced.filter(|_| !request.update)
+        && (&old.site, &old.version) == (&entry.site, &entry.version)
     {
         let (version, site) = (entry.version.clone(), entry.site.to_string());
-        return Err(Error::LockMismatch { id: id.clone(), version, site });
+        let what = if old.digest == entry.digest { "file hashes" } else { "digest" };
+        return Err(Error::LockMismatch { id: id.clone(), version, site, what });
     }
     let contents = folder.contents(id)?;
     if contents.are(document) {

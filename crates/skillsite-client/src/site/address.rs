@@ -1,6 +1,10 @@
 //! Where a site is.
 
-use std::{fmt, path::PathBuf, str::FromStr};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
 use serde::{Deserialize, Serialize};
 use skillsite_model::layout;
@@ -25,6 +29,11 @@ impl Address {
         }
     }
 
+    fn folder(path: &Path) -> Self {
+        let folder = path.parent().filter(|_| path.ends_with(layout::INDEX)).unwrap_or(path);
+        Self::Folder(folder.components().collect())
+    }
+
     /// One of the site's files, as messages name it.
     pub(super) fn locate(&self, path: &str) -> String {
         match self {
@@ -39,9 +48,12 @@ impl FromStr for Address {
 
     fn from_str(text: &str) -> Result<Self, String> {
         if !text.contains("://") {
-            return Ok(Self::Folder(PathBuf::from(text).components().collect()));
+            return Ok(Self::folder(Path::new(text)));
         }
         let mut url = Url::parse(text).map_err(|error| error.to_string())?;
+        if let ("file", Ok(path)) = (url.scheme(), url.to_file_path()) {
+            return Ok(Self::folder(&path));
+        }
         if !matches!(url.scheme(), "http" | "https") {
             return Err("a site is an http or https URL, or the path of a folder".to_owned());
         }
@@ -91,6 +103,9 @@ mod tests {
             ("https://example.com/team/skills", Some("https://example.com/team/skills/")),
             ("https://example.com/team/index.json#top", Some("https://example.com/team/")),
             ("build//dist/", Some("build/dist")),
+            ("dist/index.json", Some("dist")),
+            #[cfg(unix)]
+            ("file:///srv/my%20site/", Some("/srv/my site")),
             ("https://me:secret@example.com", None),
             ("ftp://example.com", None),
         ] {

@@ -4,67 +4,51 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use skillsite_model::{
-    DIST_FORMAT, Index, IndexEntry, Manifest, SkillId, VersionList, layout,
+    DIST_FORMAT, Index, Manifest, SkillId, VersionList, layout,
     rank::{self, CueFile, Profile, Ranker, SearchAnswer},
 };
 use url::form_urlencoded;
 
-use super::{MAX_DOCUMENT, MAX_FILE, Site, in_parallel, is_absence, parse, store::Wanted};
+use super::{MAX_DOCUMENT, MAX_FILE, Options, Site, in_parallel, is_absence, parse, store::Wanted};
 use crate::{Error, Result, files::parse_versioned};
 
-const SEARCH: &str = "api/search";
+/// The name under which the cache remembers that a site is a static host.
+const NO_SEARCH: &str = "no search";
 
 impl Site {
-    /// The latest version of every skill, as of today.
-    pub fn index(&self) -> Result<Index> {
-        let mut index = self.stored_index(self.options.max_age)?;
-        // A static index does not know that a sunset has passed. Only a deprecated version has one.
-        let ending: Vec<&IndexEntry> = index.skills.iter().filter(|it| it.deprecated).collect();
-        let mut current = in_parallel(&ending, |entry| self.as_of_today(entry))?.into_iter();
-        index.skills = (index.skills.into_iter())
-            .filter_map(|entry| if entry.deprecated { current.next()? } else { Some(entry) })
-            .collect();
-        Ok(index)
+    /// The latest version of every skill that has all these tags, as of today.
+    pub fn index(&self, tags: &[String]) -> Result<Index> {
+        let cues = if tags.is_empty() { CueFile::default() } else { self.cues()? };
+        let profiles = self.profiles_with(cues)?.into_iter();
+        let skills = profiles.filter(|it| it.has_tags(tags)).map(|it| it.entry).collect();
+        Ok(Index { format: DIST_FORMAT, skills })
     }
 
-    /// The skills that fit a request. A server ranks them itself; any other site is ranked here.
-    pub fn search(&self, request: &str, limit: usize) -> Result<SearchAnswer> {
-        let answer = match self.ask_server(request, limit) {
-            Ok(answer) => answer,
-            Err(error @ Error::Unavailable { .. })
-                if self.has_cached(layout::INDEX, Duration::MAX) =>
-            {
-                self.store.note_outage(&error);
-                None
+    /// The skills that fit a request and have all these tags. A server ranks them itself; any other
+    /// site is ranked here.
+    pub fn search(&self, request: &str, limit: usize, tags: &[String]) -> Result<SearchAnswer> {
+        match self.ask_server(request, limit, tags)? {
+            Some(answer) => Ok(answer),
+            None => {
+                let ranker = Ranker::new(self.profiles()?);
+                Ok(ranker.search_among(request, limit, |profile| profile.has_tags(tags)))
             }
-            Err(error) => return Err(error),
-        };
-        answer.map_or_else(|| Ok(Ranker::new(self.profiles()?).search(request, limit)), Ok)
+        }
     }
 
-    /// All that the ranker needs to know of the site's skills.
+    /// All that the ranker needs to know of the site's skills, as of today.
     pub fn profiles(&self) -> Result<Vec<Profile>> {
-        let index = self.index()?;
-        let cues: Option<CueFile> = self.optional(CueFile::PATH, CueFile::PATH, MAX_FILE)?;
-        let mut cues = cues.unwrap_or_default().skills;
-        let profile = |entry: IndexEntry| match cues.remove(&entry.id) {
-            Some(cues) => Profile { entry, cues },
-            None => entry.into(),
-        };
-        Ok(index.skills.into_iter().map(profile).collect())
+        self.profiles_with(self.cues()?)
     }
 
-    /// Every skill that the site has ever published, retired ones too. Fails with
-    /// [`Error::NoSite`] where nothing is published yet, and in another way for any other cause.
+    /// Every skill that the site has ever published, retired ones too, and never from the cache.
+    /// Fails with [`Error::NoSite`] where nothing is published yet, and otherwise in another way.
     pub fn published_ids(&self) -> Result<Vec<SkillId>> {
+        let site = self.without_cache();
         let wanted = Wanted { target: layout::MANIFEST, limit: MAX_FILE, max_age: Duration::ZERO };
-        let manifest: Manifest = match self.store.json(wanted, parse_dist) {
-            // A site that lacks only its manifest is not an empty one.
-            Err(missing @ Error::Missing { .. }) => {
-                return self.stored_index(Duration::ZERO).and(Err(missing));
-            }
-            manifest => manifest?,
-        };
+        // A site that lacks only its manifest is not an empty one.
+        let manifest: Manifest =
+            site.store.json(wanted, parse_dist).map_err(|error| site.unless_absent(error))?;
         let id = |path: &str| {
             let id: SkillId = path.split('/').nth(1)?.parse().ok()?;
             (layout::versions(&id) == path).then_some(id)
@@ -72,9 +56,10 @@ impl Site {
         Ok(manifest.files.keys().filter_map(|path| id(path.as_str())).collect())
     }
 
-    /// The versions of each of these skills, in their order, fetched in parallel.
+    /// The versions of each of these skills, in their order, and never from the cache.
     pub fn version_lists(&self, ids: &[SkillId]) -> Result<Vec<VersionList>> {
-        in_parallel(ids, |id| self.versions(id))
+        let site = self.without_cache();
+        in_parallel(ids, |id| site.versions(id))
     }
 
     pub(super) fn stored_index(&self, max_age: Duration) -> Result<Index> {
@@ -85,45 +70,78 @@ impl Site {
         })
     }
 
-    fn as_of_today(&self, entry: &IndexEntry) -> Result<Option<IndexEntry>> {
-        let list = self.versions(&entry.id)?;
+    fn without_cache(&self) -> Self {
+        Self::new(self.address().clone(), Options { cache: None, ..self.options.clone() })
+    }
+
+    /// The error of one file, or that of the index if the whole site is missing.
+    fn unless_absent(&self, error: Error) -> Error {
+        let index = is_absence(&error).then(|| self.stored_index(Duration::ZERO));
+        index.and_then(Result::err).unwrap_or(error)
+    }
+
+    fn cues(&self) -> Result<CueFile> {
+        let wanted =
+            Wanted { target: CueFile::PATH, limit: MAX_FILE, max_age: self.options.max_age };
+        match self.store.json(wanted, parse) {
+            // In an outage, a search of the cached index alone is better than none.
+            Err(Error::Unavailable { .. }) if self.outage().is_some() => Ok(CueFile::default()),
+            cues => cues.map_err(|error| self.unless_absent(error)),
+        }
+    }
+
+    fn profiles_with(&self, cues: CueFile) -> Result<Vec<Profile>> {
+        let profiles = cues.join(self.stored_index(self.options.max_age)?.skills);
+        // A static index does not know that a sunset has passed. Only a deprecated version has one.
+        let (ending, mut profiles): (Vec<_>, Vec<_>) =
+            profiles.into_iter().partition(|profile| profile.entry.deprecated);
+        profiles.extend(in_parallel(&ending, |it| self.as_of_today(it))?.into_iter().flatten());
+        profiles.sort_by(|a, b| a.entry.id.cmp(&b.entry.id));
+        Ok(profiles)
+    }
+
+    /// The profile, or that of the version that has taken its place, if any has.
+    fn as_of_today(&self, profile: &Profile) -> Result<Option<Profile>> {
+        let list = self.versions(&profile.entry.id)?;
         match list.versions.iter().find(|it| Some(&it.version) == list.latest.as_ref()) {
-            Some(latest) if latest.version == entry.version => Ok(Some(entry.clone())),
-            Some(latest) => Ok(Some((&self.version(&entry.id, latest)?.document).into())),
+            Some(latest) if latest.version == profile.entry.version => Ok(Some(profile.clone())),
+            Some(latest) => Ok(Some((&self.version(&list.id, latest)?.document).into())),
             None => Ok(None),
         }
     }
 
-    fn ask_server(&self, request: &str, limit: usize) -> Result<Option<SearchAnswer>> {
-        if self.address().url().is_none() || request.trim().is_empty() {
+    /// The server's answer, or none if the search is to be done here.
+    fn ask_server(
+        &self,
+        request: &str,
+        limit: usize,
+        tags: &[String],
+    ) -> Result<Option<SearchAnswer>> {
+        let max_age = self.options.max_age;
+        if self.address().url().is_none() || self.has_cached(NO_SEARCH, max_age) {
             return Ok(None);
         }
         let query = form_urlencoded::Serializer::new(String::new())
             .append_pair("q", &request.chars().take(rank::MAX_REQUEST).collect::<String>())
             .append_pair("limit", &limit.to_string())
+            .extend_pairs((!tags.is_empty()).then(|| ("tag", tags.join(","))))
             .finish();
-        self.optional(SEARCH, &format!("{SEARCH}?{query}"), MAX_DOCUMENT)
-    }
-
-    /// Reads something that not every site offers. That it does not is cached too.
-    fn optional<T: DeserializeOwned>(
-        &self,
-        feature: &str,
-        target: &str,
-        limit: u64,
-    ) -> Result<Option<T>> {
-        let (absent, max_age) = (format!("no {feature}"), self.options.max_age);
-        if self.has_cached(&absent, if self.outage().is_some() { Duration::MAX } else { max_age }) {
-            return Ok(None);
-        }
-        match self.store.json(Wanted { target, limit, max_age }, parse) {
-            Err(error) if is_absence(&error) => {
-                self.store.cache().inspect(|cache| cache.put(&absent, None, b""));
-                Ok(None)
+        let target = &format!("api/search?{query}");
+        match self.store.json(Wanted { target, limit: MAX_DOCUMENT, max_age }, parse) {
+            Ok(answer) => return Ok(Some(answer)),
+            Err(error @ Error::Unavailable { .. }) => {
+                if !self.has_cached(layout::INDEX, Duration::MAX) {
+                    return Err(error);
+                }
+                self.store.note_outage(&error);
             }
-            Err(Error::Unavailable { .. }) if self.outage().is_some() => Ok(None),
-            found => found.map(Some),
+            Err(error) if is_absence(&error) => {
+                self.store.cache().inspect(|cache| cache.put(NO_SEARCH, None, b""));
+            }
+            // Hosts refuse an unknown path in many ways. A fault of the whole site shows at its index.
+            Err(_) => {}
         }
+        Ok(None)
     }
 
     fn has_cached(&self, target: &str, max_age: Duration) -> bool {

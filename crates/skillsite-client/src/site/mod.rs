@@ -104,9 +104,10 @@ impl Site {
     }
 
     pub(crate) fn version(&self, id: &SkillId, entry: &VersionEntry) -> Result<Skill> {
-        // A copy that has the listed hash is right, however old it is.
+        // A copy with the listed hash is right at any age. Asking again tells the site's operator
+        // that the version is still in use.
         let target = &layout::document(id, &entry.version);
-        let wanted = Wanted { target, limit: MAX_DOCUMENT, max_age: Duration::MAX };
+        let wanted = Wanted { target, limit: MAX_DOCUMENT, max_age: self.options.max_age };
         self.store.json(wanted, |json, location| {
             let mismatch = || Error::Mismatch { location: location.to_owned() };
             if Sha256::of(json).etag() != entry.etag {

@@ -71,7 +71,7 @@ impl Store {
         accept: impl Fn(&[u8], &str) -> Result<T>,
     ) -> Result<T> {
         let Wanted { target, limit, max_age } = wanted;
-        let location = self.address.locate(target);
+        let location = self.address.locate(target.split_once('?').map_or(target, |it| it.0));
         let accept = |body: &[u8]| match body.trim_ascii_start() {
             // Some static hosts answer a missing path with 200 and their home page.
             [b'<', ..] => Err(Error::WebPage { location: location.clone() }),

@@ -87,13 +87,26 @@ pub struct CueFile {
 impl CueFile {
     /// Its path in dist.
     pub const PATH: &str = "cues.json";
-}
 
-/// Collects the latest version of each skill.
-impl<'a> FromIterator<(&'a SkillId, &'a Definition)> for CueFile {
-    fn from_iter<I: IntoIterator<Item = (&'a SkillId, &'a Definition)>>(skills: I) -> Self {
-        let skills = skills.into_iter().map(|(id, definition)| (id.clone(), definition.into()));
-        Self { skills: skills.filter(|(_, cues)| *cues != Cues::default()).collect() }
+    /// What `index.json` holds of these skills, and the rest.
+    pub fn split(profiles: Vec<Profile>) -> (Vec<IndexEntry>, Self) {
+        let mut file = Self::default();
+        let entry = |Profile { entry, cues }| {
+            if cues != Cues::default() {
+                file.skills.insert(entry.id.clone(), cues);
+            }
+            entry
+        };
+        (profiles.into_iter().map(entry).collect(), file)
+    }
+
+    /// Undoes [`Self::split`].
+    pub fn join(mut self, entries: Vec<IndexEntry>) -> Vec<Profile> {
+        let profile = |entry: IndexEntry| Profile {
+            cues: self.skills.remove(&entry.id).unwrap_or_default(),
+            entry,
+        };
+        entries.into_iter().map(profile).collect()
     }
 }
 
@@ -114,16 +127,15 @@ impl From<&Document> for Profile {
     }
 }
 
-impl From<IndexEntry> for Profile {
-    fn from(entry: IndexEntry) -> Self {
-        Self { cues: Cues { when_to_use: entry.when_to_use.clone(), ..Cues::default() }, entry }
-    }
-}
-
 impl Profile {
     /// Whether the skill has that tag, in any letter case.
     pub fn has_tag(&self, tag: &str) -> bool {
         self.cues.tags.iter().any(|own| own.to_lowercase() == tag.to_lowercase())
+    }
+
+    /// Whether it has every one of these tags.
+    pub fn has_tags(&self, tags: &[impl AsRef<str>]) -> bool {
+        tags.iter().all(|tag| self.has_tag(tag.as_ref()))
     }
 
     /// Each of its texts, with the field that it counts as.
