@@ -7,6 +7,7 @@ mod commands;
 mod console;
 mod failure;
 mod findings;
+mod json_lines;
 mod progress;
 mod settings;
 

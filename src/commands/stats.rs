@@ -1,10 +1,150 @@
 //! `skillsite stats`.
 
-use crate::failure::{Failure, Outcome};
+use std::path::{Path, PathBuf};
+
+use skillsite_client::Address;
+use skillsite_model::{
+    Date, SkillId, layout,
+    log::Record,
+    stats::{Calls, Report, Tally},
+    text::{count, one_line},
+    to_json,
+};
+
+use super::site::{
+    Access,
+    table::{Layout, optional, row},
+};
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+    json_lines,
+    settings::Settings,
+};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// Logs from `serve --access-log` and `call --log`, in any order; - for stdin
+    #[arg(value_name = "LOG", required = true)]
+    logs: Vec<PathBuf>,
+    /// The dist folder or URL whose unused skills to list [default: dist, if it is there]
+    #[arg(long, visible_alias = "dist")]
+    site: Option<Address>,
+    /// Leave out the records before this day, in UTC
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    since: Option<Date>,
+    #[command(flatten)]
+    layout: Layout,
+    #[command(flatten)]
+    access: Access,
+}
 
-pub(crate) fn run(_: Args) -> Outcome {
-    Err(Failure::usage("`stats` is not built yet"))
+pub(crate) fn run(args: Args) -> Outcome {
+    let since = args.since.map(|day| day.to_string()).unwrap_or_default();
+    let mut tally = Tally::default();
+    args.logs.iter().try_for_each(|path| read_log(path, &since, &mut tally))?;
+    // Call logs alone say nothing of what was loaded.
+    let published = if tally.has_only_calls() { None } else { published(&args)? };
+    let report = tally.report(published);
+    if args.layout.is_json() {
+        Ok(console::data(to_json(&report))?)
+    } else {
+        Ok(console::data(tables(&report, &args.layout))?)
+    }
+}
+
+/// A log may be cut off or have other output mixed in, so only one without any record is an error.
+fn read_log(path: &Path, since: &str, tally: &mut Tally) -> Outcome {
+    let (mut records, mut skipped, mut first_skipped) = (0, 0, None);
+    json_lines::read(path, |number, line| {
+        let Some(record) = Record::parse(line) else {
+            skipped += 1;
+            first_skipped.get_or_insert(number);
+            return Ok(());
+        };
+        records += 1;
+        if record.time() >= since {
+            tally.add(record);
+        }
+        Ok(())
+    })?;
+    let path = path.display();
+    match first_skipped {
+        Some(_) if records == 0 => {
+            let hint = "`serve --access-log FILE` and `call --log FILE` write such logs; unpack a \
+                        compressed one into `stats -`";
+            return Err(Failure::new(format!("{path} holds no access or call record")).hint(hint));
+        }
+        Some(first) => console::warning(format!(
+            "{path}: skipped {} without a record, the first at line {first}",
+            count(skipped, "line")
+        )),
+        None => {}
+    }
+    Ok(())
+}
+
+fn published(args: &Args) -> Outcome<Option<Vec<SkillId>>> {
+    let site = match &args.site {
+        Some(site) => site.clone(),
+        None => {
+            let out = Settings::load()?.out;
+            if !out.join(layout::INDEX).is_file() {
+                console::hint("to see which skills were never loaded, pass --site");
+                return Ok(None);
+            }
+            Address::Folder(out)
+        }
+    };
+    let (_, index) = args.access.read(&site, |site| site.index(&[]))?;
+    Ok(Some(index.skills.into_iter().map(|skill| skill.id).collect()))
+}
+
+fn tables(report: &Report, layout: &Layout) -> String {
+    let agent = |id: &Option<String>| id.clone().unwrap_or_else(|| "(no id)".to_owned());
+    let loaded = (report.loaded.iter()).map(|it| row![it.skill, it.loads, it.files, it.agents]);
+    let never_loaded = report.never_loaded.iter().flatten().map(|id| row![id]);
+    let deprecated = report.deprecated.iter().map(|it| {
+        row![agent(&it.agent), it.skill, it.version, optional(it.sunset), it.requests, it.last_seen]
+    });
+    let refused = (report.refused.iter()).map(|it| {
+        row![it.skill, optional(it.range.as_ref()), it.status, agent(&it.agent), it.requests]
+    });
+    let searches = report.empty_searches.iter().map(|it| row![it.query, it.requests]);
+    let limited = report.limited.iter().map(|it| row![agent(&it.agent), it.requests, it.last_seen]);
+    [
+        summary(report),
+        layout.section("Most loaded", ["skill", "loads", "files", "agents"], loaded),
+        layout.section("Never loaded", ["skill"], never_loaded),
+        layout.section(
+            "Deprecated versions in use",
+            ["agent", "skill", "version", "retires", "requests", "last seen"],
+            deprecated,
+        ),
+        layout.section("Refused", ["skill", "range", "status", "agent", "requests"], refused),
+        layout.section("Searches that found nothing", ["query", "requests"], searches),
+        layout.section("Agents that hit the limit", ["agent", "requests", "last seen"], limited),
+        layout.section(
+            "Calls",
+            ["skill", "version", "calls", "failed", "p95 ms", "failures"],
+            report.calls.iter().map(calls_row),
+        ),
+    ]
+    .concat()
+}
+
+fn summary(report: &Report) -> String {
+    let calls: u64 = report.calls.iter().map(|it| it.calls).sum();
+    let counts = [(report.requests, "request"), (calls, "call")];
+    let counts = counts.map(|(number, noun)| count(number as usize, noun)).join(" and ");
+    let period = report.from.as_ref().zip(report.to.as_ref());
+    let period = period.map(|(from, to)| format!(", from {from} to {to}")).unwrap_or_default();
+    format!("{}\n", one_line(&(counts + &period)))
+}
+
+fn calls_row(calls: &Calls) -> [String; 6] {
+    let failed = format!("{:.1}%", calls.failure_rate * 100.0);
+    let p95 = optional(calls.p95_ms.map(|ms| format!("{ms:.0}")));
+    let failures: Vec<_> = calls.failures.iter().map(|(name, n)| format!("{name}: {n}")).collect();
+    row![calls.skill, calls.version, calls.calls, failed, p95, failures.join(", ")]
 }

@@ -3,7 +3,15 @@
 use skillsite_model::{IndexEntry, text};
 use unicode_width::UnicodeWidthStr;
 
+use super::Format;
+
 const MAX_CELL: usize = 80;
+
+/// The cells of a row, from anything that prints.
+macro_rules! row {
+    ($($cell:expr),*) => { [$($cell.to_string()),*] };
+}
+pub(crate) use row;
 
 /// The rows under their headings, or nothing if there are none.
 pub(crate) fn table<const N: usize>(
@@ -28,14 +36,36 @@ pub(crate) fn table<const N: usize>(
     rows.iter().map(line).collect()
 }
 
-/// A table under a title and after a blank line, or nothing if it has no rows.
-pub(crate) fn section<const N: usize>(
-    title: &str,
-    headings: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
-) -> String {
-    let table = table(headings, rows);
-    if table.is_empty() { table } else { format!("\n{title}\n{table}") }
+/// How the commands that give a report print it.
+#[derive(clap::Args)]
+pub(crate) struct Layout {
+    /// How to print
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    format: Format,
+    /// The most rows in each table; JSON has all
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    top: usize,
+}
+
+impl Layout {
+    pub(crate) fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+
+    /// A table under a title and after a blank line, or nothing if it has no rows.
+    pub(crate) fn section<const N: usize>(
+        &self,
+        title: &str,
+        headings: [&str; N],
+        mut rows: impl Iterator<Item = [String; N]>,
+    ) -> String {
+        let table = table(headings, rows.by_ref().take(self.top));
+        match rows.count() {
+            0 if table.is_empty() => table,
+            0 => format!("\n{title}\n{table}"),
+            more => format!("\n{title}\n{table}and {more} more\n"),
+        }
+    }
 }
 
 /// A cell that is blank where there is no value.

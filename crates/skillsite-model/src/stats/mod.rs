@@ -1,0 +1,180 @@
+//! Sums up access logs and call logs. The records may come in any order and give the same report.
+
+mod report;
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use foldhash::{HashMap, HashSet};
+
+use crate::{
+    Date, SkillId,
+    log::{AccessRecord, CallRecord, Record},
+    text,
+};
+pub use report::{Calls, DeprecatedUse, EmptySearch, Limited, Loaded, Refusal, Report};
+
+type Agent = Option<String>;
+
+/// The sums so far.
+#[derive(Default)]
+pub struct Tally {
+    from: Option<String>,
+    to: Option<String>,
+    requests: u64,
+    loaded: HashMap<String, Fetches>,
+    /// By skill, version and agent.
+    deprecated: HashMap<(String, String, Agent), Seen>,
+    /// By skill, range, status and agent.
+    refused: HashMap<(String, Option<String>, u16, Agent), Seen>,
+    empty_searches: HashMap<String, Seen>,
+    limited: HashMap<Agent, Seen>,
+    /// By skill and version.
+    calls: BTreeMap<(String, String), Outcomes>,
+}
+
+#[derive(Default)]
+struct Fetches {
+    documents: u64,
+    files: u64,
+    agents: HashSet<String>,
+}
+
+/// How often one kind of request came, and the time and the sunset of the latest.
+#[derive(Default)]
+struct Seen {
+    requests: u64,
+    latest: (String, Option<Date>),
+}
+
+#[derive(Default)]
+struct Outcomes {
+    calls: u64,
+    failures: BTreeMap<String, u64>,
+    durations: Vec<f64>,
+}
+
+impl Tally {
+    /// Counts one record.
+    pub fn add(&mut self, record: Record) {
+        let time = record.time();
+        if self.from.as_deref().is_none_or(|from| time < from) {
+            time.clone_into(self.from.get_or_insert_default());
+        }
+        if self.to.as_deref().is_none_or(|to| time > to) {
+            time.clone_into(self.to.get_or_insert_default());
+        }
+        match record {
+            Record::Access(record) => self.add_access(record),
+            Record::Call(record) => self.add_call(record),
+        }
+    }
+
+    /// Whether there were calls and no requests to a server.
+    pub fn has_only_calls(&self) -> bool {
+        self.requests == 0 && !self.calls.is_empty()
+    }
+
+    fn add_access(&mut self, record: AccessRecord) {
+        let AccessRecord { time, agent, route, skill, range, version, sunset, .. } = record;
+        self.requests += 1;
+        let seen = match (record.status, skill, version, record.query) {
+            (429, ..) => self.limited.entry(agent).or_default(),
+            (status @ (404 | 409 | 410), Some(skill), None, _) => {
+                self.refused.entry((skill, range, status, agent)).or_default()
+            }
+            (200 | 304, _, _, Some(query)) if record.hits == Some(0) => {
+                self.empty_searches.entry(text::one_line(&query).to_lowercase()).or_default()
+            }
+            (200 | 206 | 304, Some(skill), Some(version), _) => {
+                let fetches = self.loaded.entry(skill.clone()).or_default();
+                *(if route == "file" { &mut fetches.files } else { &mut fetches.documents }) += 1;
+                fetches.agents.extend(agent.clone());
+                if !record.deprecated {
+                    return;
+                }
+                self.deprecated.entry((skill, version, agent)).or_default()
+            }
+            _ => return,
+        };
+        seen.requests += 1;
+        seen.latest = std::mem::take(&mut seen.latest).max((time, sunset));
+    }
+
+    fn add_call(&mut self, record: CallRecord) {
+        let outcomes = self.calls.entry((record.skill, record.version)).or_default();
+        outcomes.calls += 1;
+        if record.outcome != CallRecord::OK {
+            *outcomes.failures.entry(record.outcome).or_default() += 1;
+        }
+        if !record.refused {
+            outcomes.durations.push(record.duration_ms);
+        }
+    }
+
+    /// The report. `published` is the skills of the site, where those are known.
+    pub fn report(self, published: Option<Vec<SkillId>>) -> Report {
+        let never_loaded = published.map(|mut ids| {
+            ids.retain(|id| !self.loaded.contains_key(id.as_str()));
+            ids
+        });
+        let loaded = sorted(self.loaded, |it| Reverse((it.documents, it.files))).map(
+            |(skill, Fetches { documents, files, agents })| Loaded {
+                skill,
+                loads: documents,
+                files,
+                agents: agents.len(),
+            },
+        );
+        let deprecated = sorted(self.deprecated, |it| (it.latest.1.is_none(), it.latest.1)).map(
+            |((skill, version, agent), Seen { requests, latest: (last_seen, sunset) })| {
+                DeprecatedUse { agent, skill, version, sunset, requests, last_seen }
+            },
+        );
+        let refused = most_first(self.refused).map(|((skill, range, status, agent), seen)| {
+            Refusal { skill, range, status, agent, requests: seen.requests }
+        });
+        let empty_searches = most_first(self.empty_searches)
+            .map(|(query, seen)| EmptySearch { query, requests: seen.requests });
+        let limited = most_first(self.limited).map(|(agent, Seen { requests, latest })| Limited {
+            agent,
+            requests,
+            last_seen: latest.0,
+        });
+        let mut calls: Vec<Calls> = self.calls.into_iter().map(sum_up_calls).collect();
+        calls.sort_by(|a, b| b.failure_rate.total_cmp(&a.failure_rate));
+        Report {
+            from: self.from,
+            to: self.to,
+            requests: self.requests,
+            loaded: loaded.collect(),
+            never_loaded,
+            deprecated: deprecated.collect(),
+            refused: refused.collect(),
+            empty_searches: empty_searches.collect(),
+            limited: limited.collect(),
+            calls,
+        }
+    }
+}
+
+fn sum_up_calls(((skill, version), outcomes): ((String, String), Outcomes)) -> Calls {
+    let Outcomes { calls, failures, mut durations } = outcomes;
+    let failure_rate = failures.values().sum::<u64>() as f64 / calls as f64;
+    let nearest_rank = (durations.len() * 95).div_ceil(100).checked_sub(1);
+    let p95_ms = nearest_rank.map(|at| *durations.select_nth_unstable_by(at, f64::total_cmp).1);
+    Calls { skill, version, calls, failure_rate, p95_ms, failures }
+}
+
+fn most_first<K: Ord>(map: HashMap<K, Seen>) -> impl Iterator<Item = (K, Seen)> {
+    sorted(map, |seen| Reverse(seen.requests))
+}
+
+/// The entries by `order`, and then by key.
+fn sorted<K: Ord, V, O: Ord>(
+    map: HashMap<K, V>,
+    order: fn(&V) -> O,
+) -> impl Iterator<Item = (K, V)> {
+    let mut entries = Vec::from_iter(map);
+    entries.sort_unstable_by(|a, b| (order(&a.1), &a.0).cmp(&(order(&b.1), &b.0)));
+    entries.into_iter()
+}
