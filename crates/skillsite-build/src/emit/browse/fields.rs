@@ -160,11 +160,10 @@ fn endpoint(endpoint: &Endpoint) -> Markup {
 }
 
 fn permissions(definition: &Definition) -> Markup {
-    let Definition { permission_level, permissions, side_effects, .. } = definition;
+    let Definition { permissions, side_effects, .. } = definition;
     html! {
-        @if permission_level.is_some() || !permissions.is_empty() || side_effects.is_some() {
+        @if !permissions.is_empty() || side_effects.is_some() {
             dl.pairs {
-                @if let Some(level) = permission_level { dt { "Level" } dd { (level) } }
                 @if !permissions.is_empty() { dt { "Needs" } dd { (words(permissions)) } }
                 @if let Some(effects) = side_effects {
                     dt { "Side effects" }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use skillsite_model::{Document, SkillId, SkillRef, Version, layout};
+use skillsite_model::{Document, SkillId, SkillRef, Version, layout, text::one_line};
 use skillsite_source::Catalog;
 
 use super::frame::Place;
@@ -137,7 +137,7 @@ pub(super) fn skill_link(catalog: &Catalog, skill: &SkillRef) -> Markup {
 pub(super) fn tag_link(from: Place, tag: &str, count: Option<usize>) -> Markup {
     html! {
         a.tag href={ (from.list()) "?tag=" (utf8_percent_encode(tag, NON_ALPHANUMERIC)) } {
-            (tag)
+            (one_line(tag))
             @if let Some(count) = count { " " small { (count) } }
         }
     }

@@ -10,7 +10,7 @@ use std::{
 
 use maud::{Markup, html};
 use serde::Serialize;
-use skillsite_model::{Document, IndexEntry, layout};
+use skillsite_model::{Document, IndexEntry, layout, text::one_line};
 
 use super::{
     FOLDER_PAGE,
@@ -107,14 +107,16 @@ impl<'a> List<'a> {
                         (self.total())
                         @if self.page_count() > 1 { " · page " (number) " of " (self.page_count()) }
                     }
-                    ul.skills data-rows=(DATA) data-step=(PAGE_ROWS) { @for skill in rows { (row(skill)) "\n" } }
+                    ul.skills data-rows=(DATA) data-step=(PAGE_ROWS) {
+                        "\n" @for skill in rows { (row(skill)) "\n" }
+                    }
                     button.more.button type="button" hidden { "Show more" }
                     (self.pager(number))
                 }
                 section.usage {
                     h2 { "Use these skills" }
                     (command(options, "skillsite search ", " 'your task'"))
-                    (command(options, "skillsite install ", " --all"))
+                    (command(options, "skillsite install --all ", ""))
                 }
             }
         };
@@ -182,17 +184,18 @@ impl<'a> List<'a> {
     }
 }
 
-/// The script makes the same markup for the rows that match a filter.
+/// One line of the page, which the server leaves out once the skill has retired. The script makes
+/// the same markup for the rows that match a filter.
 fn row(Row { entry, tags, lang, .. }: &Row) -> Markup {
     html! {
-        li lang=[lang] {
+        li data-skill=(entry.id) lang=[lang] {
             p.heading {
                 a href={ (entry.id) "/" } { (entry.id) } " "
-                @if let Some(name) = &entry.name { span.name { (name) } " " }
+                @if let Some(name) = &entry.name { span.name { (one_line(name)) } " " }
                 @if entry.deprecated { span.badge.deprecated { "deprecated" } " " }
                 small { (entry.version) " · " (grouped(entry.tokens)) " tokens" }
             }
-            p.summary { (entry.intent) }
+            p.summary { (one_line(&entry.intent)) }
             @if !tags.is_empty() {
                 p.tags { @for tag in tags { (tag_link(Place::List, tag, None)) " " } }
             }

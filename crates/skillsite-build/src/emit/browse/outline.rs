@@ -20,8 +20,13 @@ impl Outline {
         if content.0.is_empty() {
             return content;
         }
+        html! { section { (self.heading(anchor, title)) (content) } }
+    }
+
+    /// A heading of the page's own.
+    pub(super) fn heading(&mut self, anchor: &str, title: &str) -> Markup {
         self.list(anchor, title);
-        html! { section { h2 id=(anchor) lang="en" { (title) } (content) } }
+        html! { h2 id=(anchor) lang="en" { (title) } }
     }
 
     /// An anchor for a heading of the body, unlike all before it.

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Options,
-    emit::Site,
+    emit::{Site, ecosystem::marketplace},
     published::{PublishedSkill, PublishedVersion},
 };
 
@@ -30,14 +30,12 @@ pub(super) fn page(site: Site, skill: &PublishedSkill) -> String {
     let name = document.and_then(|document| IndexEntry::from(document).name);
     let intent = document.map_or("", |document| &document.intent);
     let page_id = format!("skill:{}:v{}", list.id, entry.version.major());
+    let title = name.as_deref().unwrap_or(list.id.as_str());
     let mut outline = Outline::default();
     let content = html! {
         header.hero {
             h1 {
-                span lang=[name.as_deref().and_then(language)] {
-                    (name.as_deref().unwrap_or(list.id.as_str()))
-                }
-                " "
+                span lang=[language(title)] { (title) } " "
                 small { @if name.is_some() { (list.id) "@" } (entry.version) }
             }
             (brief(&page_id, list, entry, document))
@@ -61,7 +59,6 @@ pub(super) fn page(site: Site, skill: &PublishedSkill) -> String {
         }
         footer { span { (page_id) } " " span { (entry.digest) } }
     };
-    let title = name.as_deref().unwrap_or(list.id.as_str());
     Page { place: Place::Skill, id: &page_id, title: Some(title), description: intent, content }
         .render(site.options)
 }
@@ -108,22 +105,37 @@ fn brief(
 fn content(site: Site, latest: &PublishedVersion, outline: &mut Outline) -> Markup {
     let document = &latest.document;
     let links = Links { catalog: site.catalog, document };
+    let (fields, body) =
+        (fields::sections(&document.definition, site.catalog, outline), latest.skill.body());
+    // After the fields, a body without a heading would pass for part of the last one.
+    let needs_heading = !fields.0.is_empty() && !body.trim_start().starts_with('#');
     html! {
         (install(site.options, document))
-        (fields::sections(&document.definition, site.catalog, outline))
-        @let body = markdown::render(latest.skill.body(), &links, outline);
-        @if !body.0.is_empty() { article { "\n" (body) } }
+        (fields)
+        @if !body.trim().is_empty() {
+            @if needs_heading { (outline.heading("skill.details", "Details")) }
+            article { "\n" (markdown::render(body, &links, outline)) }
+        }
         (outline.section("skill.metadata", "Metadata", fields::extra(&document.extra)))
         (outline.section(links::FILES, "Files", files(document)))
     }
 }
 
 fn install(options: &Options, Document { id, .. }: &Document) -> Markup {
+    // Claude Code installs only over https.
+    let base_url = options.base_url.as_ref().filter(|url| url.as_str().starts_with("https:"));
+    let has_marketplace = options.outputs.marketplace && !options.is_preview;
+    let marketplace = base_url.filter(|_| has_marketplace).map(marketplace::name);
     html! {
         section.install aria-label="Install" lang="en" {
             (command(options, "skillsite install ", &format!(" {id}")))
             @if options.outputs.discovery && !options.is_preview {
                 (command(options, "npx skills add ", &format!(" --skill {id}")))
+            }
+            @if let Some(marketplace) = marketplace {
+                (command(options, "claude plugin marketplace add ", &format!(
+                    "/{};\n  claude plugin install {id}@{marketplace}", layout::MARKETPLACE,
+                )))
             }
             (command(options, "curl ", &format!("/{}", layout::latest(id))))
         }
@@ -142,10 +154,7 @@ fn facts(site: Site, document: &Document, entry: &VersionEntry) -> Markup {
         }
         dl {
             div { dt { "Cost" } dd { "about " (grouped(document.tokens)) " tokens" } }
-            div {
-                dt { "Files" }
-                dd { (files.len()) " · " (file_size(files.iter().map(|file| file.size).sum())) }
-            }
+            div { dt { "Size" } dd { (file_size(files.iter().map(|file| file.size).sum())) } }
             @if let Some(day) = entry.released { div { dt { "Released" } dd { time { (day) } } } }
             @if let Some(license) = &definition.license { div { dt { "Licence" } dd { (license) } } }
             @if let Some(level) = &definition.permission_level {

@@ -1,0 +1,79 @@
+//! The catalogue in headless Chromium. Each scenario is in `tests/clients/browser/catalogue.mjs`,
+//! and also fails on a console message or a request to another site.
+
+use std::{env, path::Path};
+
+use super::{hostile, site, site_of};
+use crate::harness::{Project, Run, repository, shared};
+
+/// `place` is a server's URL, or a folder that is then hosted under a sub-path.
+fn drive(project: &Project, scenario: &str, place: &str) {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_skillsite")).parent().unwrap();
+    let mut node = project.program("node");
+    node.env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap()));
+    node.arg(repository("tests/clients/browser/catalogue.mjs")).args([scenario, place]);
+    Run::of(&mut node).ok();
+}
+
+fn drive_on_both_hosts(project: &Project, scenario: &str) {
+    drive(project, scenario, "dist");
+    drive(project, scenario, &project.serve("").url());
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+fn words_and_tags_filter_the_list() {
+    drive_on_both_hosts(&site(), "filter");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+fn links_lead_through_the_site_and_back() {
+    drive_on_both_hosts(&site(), "navigate");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+fn the_keyboard_is_enough() {
+    drive(&site(), "keyboard", "dist");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+fn the_copied_command_installs_the_skill() {
+    let project = site();
+    drive(&project, "copy", "dist");
+    assert!(project.has(".agents/skills/file-read/flow.svg"));
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+fn axe_finds_nothing_serious_at_either_width_in_light_or_dark() {
+    drive(&site(), "accessible", "dist");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+fn pages_read_without_javascript() {
+    drive(&site(), "noScript", "dist");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+fn hostile_text_is_visible_and_does_nothing() {
+    drive(&hostile::site(), "hostile", "dist");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+fn the_list_stays_light_with_ten_thousand_skills() {
+    drive(&site_of(10_000), "large", "dist");
+}
+
+#[test]
+#[ignore = "needs the shared corpus, Chromium, Node 22 and tests/clients/browser/install"]
+fn a_sample_of_the_corpus_is_accessible_on_a_phone() {
+    let project = Project::new();
+    project.run_args(&["build", shared("corpus").to_str().unwrap()]).ok();
+    drive(&project, "sample", "dist");
+}

@@ -1,0 +1,41 @@
+//! The list of skills.
+
+use super::{between, site, site_of, text_of};
+
+fn ids(html: &str) -> Vec<&str> {
+    html.lines()
+        .filter_map(|line| line.strip_prefix("<li data-skill=\"")?.split('"').next())
+        .collect()
+}
+
+#[test]
+fn the_list_has_what_the_index_has_and_counts_tags_whatever_their_case() {
+    let project = site();
+    let html = project.read("dist/browse/index.html");
+    assert_eq!(ids(&html), ["audit", "file-read", "old-reader", "read"]);
+    assert!(between(&html, "data-skill=\"old-reader\"", "</li>").contains(">deprecated<"));
+    assert_eq!(text_of(between(&html, "aria-label=\"Tags\"", "</nav>")), "Tags C++ 2 文件 1");
+    let entrance = project.read("dist/index.html");
+    assert!(between(&entrance, "\nAGENT-BRIEF\n", "\nAGENT-BRIEF-END\n").contains("./llms.txt"));
+}
+
+#[test]
+fn next_leads_through_every_skill_once() {
+    let project = site_of(201);
+    let (mut seen, mut next) = (Vec::new(), Some("index.html".to_owned()));
+    while let Some(name) = next {
+        let html = project.read(&format!("dist/browse/{name}"));
+        seen.push(ids(&html).join(" "));
+        let link = r#"rel="next" href=""#;
+        next = html.contains(link).then(|| between(&html, link, "\"").to_owned());
+    }
+    let all: Vec<_> = (0..201).map(|number| format!("skill-{number:04}")).collect();
+    assert_eq!(seen, all.chunks(100).map(|page| page.join(" ")).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_catalogue_can_be_turned_off() {
+    let project = site_of(1);
+    project.write("skillsite.toml", "[outputs]\nbrowse = false\n").ok("build");
+    assert!(!project.has("dist/browse") && !project.has("dist/index.html"));
+}
