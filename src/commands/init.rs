@@ -1,10 +1,154 @@
 //! `skillsite init`.
 
-use crate::failure::{Failure, Outcome};
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use skillsite_model::text::{count, shell_word};
+use skillsite_source::{
+    Level, Source,
+    release::{self, Request},
+    starter,
+};
+
+use super::source::{Project, SourceArgs};
+use crate::{
+    console,
+    failure::Outcome,
+    findings,
+    progress::Bar,
+    settings::{self, Settings},
+};
+
+/// Each file of the starter skills, by its path in the source folder.
+const SKILLS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/starter_skills.rs"));
+const SETTINGS: &str = include_str!("../../starter/skillsite.toml");
+const WORKFLOW: &str = include_str!("../../starter/workflow.yml");
+
+const NEXT_STEPS: &str = "  \
+  skillsite new my-skill   write a skill of your own
+  skillsite check          get advice on it
+  skillsite dev            preview it while you edit
+  skillsite release        give it a version
+  skillsite build          compile the site
+  skillsite serve          serve it";
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// The project's folder, which is made if need be [default: the working folder]
+    dir: Option<PathBuf>,
+}
 
-pub(crate) fn run(_: Args) -> Outcome {
-    Err(Failure::usage("`init` is not built yet"))
+pub(crate) fn run(args: Args) -> Outcome {
+    if let Some(dir) = &args.dir {
+        fs_err::create_dir_all(dir)?;
+        // Settings, and the paths in them, belong to the working folder.
+        std::env::set_current_dir(dir).map_err(|error| {
+            io::Error::other(format!("cannot enter {}: {error}", dir.display()))
+        })?;
+    }
+    let has_settings = Path::new(settings::FILE).exists();
+    let Settings { source, out, .. } = Settings::load()?;
+    let has_skills = source.exists() && starter::folder_of_skills(&source)?.is_some();
+    let adopted = match () {
+        () if has_skills || starter::has_ledger(&source) => Some(source.clone()),
+        () if has_settings => None,
+        () => starter::folder_of_skills(Path::new("."))?,
+    };
+    if adopted.is_none() {
+        SKILLS.iter().try_for_each(|(path, content)| offer(&source.join(path), content))?;
+    }
+    let is_adopting = adopted.is_some();
+    let source = SourceArgs { source: adopted.or(Some(source)), date: None };
+    let project = Project::open(source, false)?;
+    let read = Source::read(&project.root, &project.options, &Bar::new())?;
+    if is_adopting {
+        console::note(format!("Adopted the skills in {}", project.root.display()));
+    }
+
+    let softened = if has_settings { BTreeSet::new() } else { warned_rules(&read) };
+    offer(Path::new(settings::FILE), settings_for(&project.root, &softened).as_bytes())?;
+    offer(Path::new(".github/workflows/skills.yml"), WORKFLOW.as_bytes())?;
+    offer(Path::new(".gitignore"), format!("/{}/\n", out.display()).as_bytes())?;
+    if !softened.is_empty() {
+        console::note(format!(
+            "The skills do not follow {} yet; {} makes those notes, and `skillsite check` shows each",
+            count(softened.len(), "rule"),
+            settings::FILE,
+        ));
+    }
+    if !starter::has_ledger(&project.root) {
+        start_ledger(&project, &read)?;
+    }
+    let enter = args.dir.filter(|dir| dir != Path::new("."));
+    let enter = enter
+        .map(|dir| format!("  cd {}\n", shell_word(&Path::new(".").join(dir).to_string_lossy())));
+    console::note(format!("\nNext:\n{}{NEXT_STEPS}", enter.unwrap_or_default()));
+    Ok(())
+}
+
+/// Writes a file unless something has its name. Says whether it did.
+pub(super) fn create(path: &Path, content: &[u8]) -> io::Result<bool> {
+    path.parent().map(fs_err::create_dir_all).transpose()?;
+    let mut file = match fs_err::File::create_new(path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+        file => file?,
+    };
+    // Half a file would be kept by the next run, as if it were the author's.
+    file.write_all(content).inspect_err(|_| drop(std::fs::remove_file(path)))?;
+    Ok(true)
+}
+
+fn offer(path: &Path, content: &[u8]) -> io::Result<()> {
+    let verb = if create(path, content)? { "Created" } else { "Kept" };
+    console::note(format!("{verb} {}", path.display()));
+    Ok(())
+}
+
+fn warned_rules(source: &Source) -> BTreeSet<&'static str> {
+    let warnings = source.diagnostics.iter().filter(|finding| finding.level == Level::Warning);
+    warnings.map(|warning| warning.rule.name).collect()
+}
+
+/// The rules that adopted skills break become notes, so that `check --strict` passes from the
+/// first day and still shows them.
+fn settings_for(source: &Path, softened: &BTreeSet<&str>) -> String {
+    let source = toml::Value::from(source.to_string_lossy().into_owned());
+    let note = |rule| {
+        format!("{rule} = \"note\"  # delete this line once the adopted skills follow the rule\n")
+    };
+    let rules: String = softened.iter().map(note).collect();
+    let settings =
+        SETTINGS.replace("\r\n", "\n").replacen("[rules]\n", &format!("[rules]\n{rules}"), 1);
+    settings.replacen("source = \"skills\"", &format!("source = {source}"), 1)
+}
+
+/// Releases the skills as they stand, unless they have errors or that would change a file of theirs.
+fn start_ledger(project: &Project, read: &Source) -> Outcome {
+    let Project { root, options, calendar, .. } = project;
+    if let Some(skill) = read.skills.iter().find(|skill| starter::is_renumbered_by_release(skill)) {
+        let file = root.join(&skill.file.path);
+        console::hint(format!(
+            "`skillsite release` starts the ledger, and writes a first version into {}",
+            file.display()
+        ));
+        return Ok(());
+    }
+    match release::release(root, options, *calendar, &Request::default(), &Bar::new()) {
+        Ok(summary) if summary.released.is_empty() => {}
+        Ok(summary) => console::note(format!(
+            "Released {} into the ledger, {}",
+            count(summary.released.len(), "version"),
+            root.join(".releases").display(),
+        )),
+        Err(release::Error::Invalid(found)) => {
+            let failure =
+                findings::failure(&found, root, "the project is set up but for its ledger");
+            return Err(failure.hint("mend the errors, and `skillsite release` starts the ledger"));
+        }
+        Err(error) => return Err(error.into()),
+    }
+    Ok(())
 }

@@ -250,9 +250,13 @@ fn name_repair(
         }
     };
     let span = header.value("name").map_or(header.opening(), |name| name.span.clone());
-    found.push(
-        rules::NAME_CHANGED.at(file, span, message).with_fix(format!("write `name: {name}`")),
-    );
+    let mut finding =
+        rules::NAME_CHANGED.at(file, span, message).with_fix(format!("write `name: {name}`"));
+    // A title such as `PDF Tools` says more than the id, so only its author may drop it.
+    let is_only_spelling =
+        |name: &Node| name.text().and_then(SkillId::normalize).as_ref() == Some(id);
+    finding.edits.extend(header.value("name").is_none_or(is_only_spelling).then(|| edit.clone()));
+    found.push(finding);
     Some(edit)
 }
 

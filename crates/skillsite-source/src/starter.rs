@@ -1,1 +1,50 @@
-//! The files that `init` and `new` write.
+//! What `init` and `new` need to know about skills. The files that they write are the binary's.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use skillsite_model::{SkillId, Version};
+
+use crate::{
+    Options, Skill,
+    folder::{self, LEDGER_FOLDER, Tree},
+    yaml,
+};
+
+/// Stands for the id in a template.
+const ID_MARK: &str = "SKILL_ID";
+
+/// A template with the id filled in, quoted where YAML would take it for a number or a boolean.
+pub fn fill(template: &str, id: &SkillId) -> String {
+    let (header, body) = template.split_once("\n---").unwrap_or((template, ""));
+    [header.replace(ID_MARK, &yaml::scalar(id.as_str())), body.replace(ID_MARK, id.as_str())]
+        .join("\n---")
+}
+
+/// The innermost folder under `root` that holds all of its skills, if it has any.
+pub fn folder_of_skills(root: &Path) -> io::Result<Option<PathBuf>> {
+    let options = Options { include_withheld: true, ..Options::default() };
+    let tree = Tree::list(root, &options, &mut Vec::new())?;
+    let (mains, _) = folder::discover(&tree, &options, &mut Vec::new());
+    let holders = mains.iter().map(|main| {
+        let path = Path::new(&main.file.path);
+        let is_in_folder = main.file.path.to_ascii_lowercase().ends_with("/skill.md");
+        path.ancestors().nth(if is_in_folder { 2 } else { 1 }).unwrap_or(Path::new(""))
+    });
+    let common = holders.reduce(|common, holder| {
+        common.ancestors().find(|above| holder.starts_with(above)).unwrap_or(common)
+    });
+    Ok(common.map(|common| if common == "" { ".".into() } else { common.to_owned() }))
+}
+
+/// Whether a source folder has a ledger, even a damaged one.
+pub fn has_ledger(root: &Path) -> bool {
+    root.join(LEDGER_FOLDER).exists()
+}
+
+/// Whether a skill's first release would write a new version into its file.
+pub fn is_renumbered_by_release(skill: &Skill) -> bool {
+    skill.declared_version == Some(Version::new(0, 0, 0))
+}

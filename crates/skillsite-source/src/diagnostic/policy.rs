@@ -13,6 +13,7 @@ pub struct Policy {
     levels: BTreeMap<&'static str, Level>,
     allowed: BTreeMap<&'static str, Gitignore>,
     strict: bool,
+    has_no_errors: bool,
 }
 
 /// A setting about rules that cannot be followed.
@@ -66,6 +67,11 @@ impl Policy {
         Ok(policy)
     }
 
+    /// The same policy, but that no finding is an error and so no skill is invalid.
+    pub(crate) fn without_errors(self) -> Self {
+        Self { has_no_errors: true, ..self }
+    }
+
     /// The level that settings give a rule, before `strict`.
     pub fn level(&self, rule: &Rule) -> Level {
         self.levels.get(rule.name).copied().unwrap_or(rule.level)
@@ -75,6 +81,7 @@ impl Policy {
     pub fn judge(&self, found: &mut Vec<Diagnostic>) {
         found.retain_mut(|finding| {
             finding.level = match self.level(finding.rule) {
+                level if self.has_no_errors => level.min(Level::Warning),
                 Level::Warning if self.strict => Level::Error,
                 level => level,
             };

@@ -1,6 +1,6 @@
 //! A finding as a compiler would print it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 use skillsite_model::text::one_line;
@@ -9,9 +9,13 @@ use crate::{Diagnostic, Level};
 
 impl Diagnostic {
     /// The file's path as the author would type it, given the source folder as they typed that.
+    pub fn file(&self, root: &Path) -> PathBuf {
+        root.strip_prefix(".").unwrap_or(root).join(&self.path)
+    }
+
+    /// That path, fit for a terminal.
     pub fn path_from(&self, root: &Path) -> String {
-        let path = root.join(&self.path);
-        one_line(&path.strip_prefix(".").unwrap_or(&path).to_string_lossy()).into_owned()
+        one_line(&self.file(root).to_string_lossy()).into_owned()
     }
 
     /// The finding with its source line, in colour.

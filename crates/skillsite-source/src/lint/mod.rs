@@ -1,24 +1,169 @@
 //! Advice on how skills are written. A lint never stops a skill from being read.
+//!
+//! A lint is one entry in a module's `LINTS`: its rule, the skills that it is for, and a function.
+//! Settings, `--explain` and the reference page all follow from that entry. Lints run in every
+//! build, so each looks for a cheap sign of trouble before it parses or compiles anything.
 
-use crate::{Diagnostic, Options, Rule, Skill};
+mod collection;
+mod failures;
+mod fix;
+mod inputs;
+mod keys;
+mod language;
+mod links;
+mod safety;
+mod shape;
+mod similar;
+mod size;
+mod standard;
+mod steps;
+mod subject;
+#[cfg(test)]
+mod tests;
+mod triggers;
+mod wording;
+
+use std::{ops::Range, sync::Arc};
+
+pub use fix::fix;
+use subject::Subject;
+
+use crate::{Diagnostic, Level, Options, Rule, Skill, SourceFile, scan};
+
+/// More findings of one rule in one file say nothing new.
+const MAX_FINDINGS: usize = 20;
+
+static LINTS: [&[Lint]; 10] = [
+    triggers::LINTS,
+    wording::LINTS,
+    inputs::LINTS,
+    steps::LINTS,
+    failures::LINTS,
+    safety::LINTS,
+    size::LINTS,
+    links::LINTS,
+    keys::LINTS,
+    standard::LINTS,
+];
 
 /// The settings under `[lint]`.
-#[derive(Debug, Clone, Default, serde::Deserialize)]
+#[derive(Debug, Clone, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {}
+pub struct Settings {
+    /// The tokens that the whole index may cost.
+    pub index_tokens: u64,
+    /// The tokens of an Agent Skill's body, where it has no `context_budget`.
+    pub body_tokens: u64,
+    /// The lines of such a body.
+    pub body_lines: usize,
+    /// The words of a structured skill's body, where it has no `context_budget`.
+    pub structured_body_words: usize,
+    /// The words of one `when_to_use`.
+    pub trigger_words: usize,
+    /// The levels of fields in an input.
+    pub input_depth: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            index_tokens: 25_000,
+            body_tokens: 5_000,
+            body_lines: 500,
+            structured_body_words: 500,
+            trigger_words: 15,
+            input_depth: 2,
+        }
+    }
+}
+
+/// A rule, and how to judge one skill by it.
+struct Lint {
+    rule: Rule,
+    audience: Audience,
+    check: fn(&Subject, &mut Findings),
+}
+
+/// The skills that a lint is for.
+#[derive(PartialEq)]
+enum Audience {
+    /// Every skill. A lint about one field is quiet where that field is absent.
+    All,
+    /// Those whose authors took up the structured fields. Plain Agent Skills are left alone.
+    Tools,
+}
+
+/// A rule that is a warning unless settings say otherwise.
+const fn advice(name: &'static str, explanation: &'static str, fix: &'static str) -> Rule {
+    Rule { name, level: Level::Warning, adjustable: true, explanation, fix }
+}
+
+/// What one lint finds in one skill.
+struct Findings<'a> {
+    rule: &'static Rule,
+    file: &'a SourceFile,
+    found: Vec<Diagnostic>,
+}
+
+impl Findings<'_> {
+    fn at(&mut self, span: Range<usize>, message: impl AsRef<str>) {
+        self.amended(span, message, |finding| finding);
+    }
+
+    /// Adds a finding to which `amend` gives an exact fix or a repair.
+    fn amended(
+        &mut self,
+        span: Range<usize>,
+        message: impl AsRef<str>,
+        amend: impl FnOnce(Diagnostic) -> Diagnostic,
+    ) {
+        if !self.is_full() {
+            // A message may quote a value, and ends up in CI logs.
+            let message = scan::mask_credentials(message.as_ref());
+            self.found.push(amend(self.rule.at(self.file, span, message)));
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.found.len() == MAX_FINDINGS
+    }
+}
 
 /// Every lint's rule.
 pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
-    std::iter::empty()
+    lints().map(|lint| &lint.rule).chain([&collection::SIMILAR_SKILLS, &collection::INDEX_BUDGET])
+}
+
+/// Whether a rule leaves plain Agent Skills alone.
+pub fn is_only_for_tools(rule: &Rule) -> bool {
+    lints().any(|lint| lint.rule.name == rule.name && lint.audience == Audience::Tools)
+}
+
+fn lints() -> impl Iterator<Item = &'static Lint> {
+    LINTS.into_iter().flatten()
 }
 
 /// Judges one working skill.
-pub(crate) fn check_skill(_skill: &Skill, _options: &Options, _found: &mut Vec<Diagnostic>) {}
+pub(crate) fn check_skill(skill: &Skill, options: &Options, found: &mut Vec<Diagnostic>) {
+    let subject = Subject::new(skill, &options.lint);
+    let applies = |lint: &&Lint| {
+        (lint.audience == Audience::All || subject.is_tool)
+            && options.policy.level(&lint.rule) != Level::Off
+    };
+    for lint in lints().filter(applies) {
+        let mut findings = Findings { rule: &lint.rule, file: &skill.file, found: Vec::new() };
+        (lint.check)(&subject, &mut findings);
+        found.append(&mut findings.found);
+    }
+}
 
 /// Judges the working skills as a whole. They are sorted by id, newest version first.
-pub(crate) fn check_all(
-    _skills: &[std::sync::Arc<Skill>],
-    _options: &Options,
-    _found: &mut Vec<Diagnostic>,
-) {
+pub(crate) fn check_all(skills: &[Arc<Skill>], options: &Options, found: &mut Vec<Diagnostic>) {
+    let by_id = skills.chunk_by(|a, b| a.id == b.id);
+    let latest: Vec<&Skill> =
+        by_id.map(|versions| &*versions[0]).filter(|skill| !skill.lifecycle.retired).collect();
+    if options.policy.level(&collection::SIMILAR_SKILLS) != Level::Off {
+        found.extend(collection::similar_skills(&latest));
+    }
+    found.extend(collection::index_budget(&latest, options.lint.index_tokens));
 }

@@ -1,0 +1,37 @@
+//! `check --explain`.
+
+use skillsite_source::{Rule, lint, rules};
+
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+    settings,
+};
+
+/// Explains the rule with that name, or lists them all.
+pub(super) fn run(name: Option<&str>) -> Outcome {
+    let text = match name {
+        None => rules::all().map(|rule| format!("{:<8} {}\n", rule.level, rule.name)).collect(),
+        Some(name) => explanation(Rule::named(name).map_err(|error| {
+            Failure::usage(error).hint("`skillsite check --explain` lists the rules")
+        })?),
+    };
+    Ok(console::data(text)?)
+}
+
+fn explanation(rule: &Rule) -> String {
+    let Rule { name, level, adjustable, explanation, fix } = rule;
+    let scope =
+        if lint::is_only_for_tools(rule) { " Plain Agent Skills are not judged." } else { "" };
+    let control = if *adjustable {
+        format!(
+            "To change its level, or to allow it in some files, write in {}:\n\n    \
+             [rules]\n    {name} = \"off\"  # or \"note\", \"warning\", \"error\"\n\n    \
+             [allow]\n    {name} = [\"my-skill/SKILL.md\"]",
+            settings::FILE
+        )
+    } else {
+        "Its level cannot be changed, because no site can be built while it is broken.".to_owned()
+    };
+    format!("{name} ({level} by default)\n\n{explanation}{scope}\n\nFix: {fix}\n\n{control}")
+}

@@ -1,0 +1,108 @@
+//! `skillsite check`.
+
+mod explain;
+mod formats;
+mod published;
+
+use std::path::Path;
+
+use skillsite_model::text::count;
+use skillsite_source::{Diagnostic, Level, Unreleased, lint};
+
+use super::source::{Project, SourceArgs};
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+    progress::Bar,
+};
+use formats::Format;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+
+    /// Treat warnings as errors
+    #[arg(long)]
+    strict: bool,
+
+    /// Make the repairs that are safe, and report what is left
+    #[arg(long)]
+    fix: bool,
+
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+
+    /// Say what a rule finds and why, or list the rules
+    #[arg(long, value_name = "RULE", conflicts_with_all = ["fix", "against", "format"])]
+    explain: Option<Option<String>>,
+
+    #[command(flatten)]
+    published: published::Args,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    if let Some(rule) = args.explain {
+        return explain::run(rule.as_deref());
+    }
+    // Read leniently: a skill that `--strict` made invalid would seem missing to those that need it.
+    let project = Project::open(args.source, false)?;
+    let root = &project.root;
+    if args.fix {
+        for (path, repairs) in lint::fix(root, &project.options, &Bar::new())? {
+            console::note(format!(
+                "Made {} in {}",
+                count(repairs, "repair"),
+                root.join(path).display()
+            ));
+        }
+    }
+    // What is not released yet is what an author checks, so that alone is no finding.
+    let mut catalog = project.catalog(Unreleased::AsReleased, &Bar::new())?;
+    let comparison = args.published.compare(&project, &catalog);
+    let mut found = std::mem::take(&mut catalog.diagnostics);
+    // The findings about the source are printed even if the site cannot be read.
+    let comparison = comparison.map(|breaches| found.extend(breaches));
+    for warning in found.iter_mut().filter(|it| args.strict && it.level == Level::Warning) {
+        warning.level = Level::Error;
+    }
+    console::data(args.format.write(&found, root)?)?;
+
+    let verdict = sum_up(&found, catalog.skills().count(), root);
+    // The process is about to end, and freeing a large catalog would only delay that.
+    std::mem::forget(catalog);
+    comparison.and(verdict)
+}
+
+fn sum_up(found: &[Diagnostic], skills: usize, root: &Path) -> Outcome {
+    let at = |level| found.iter().filter(|finding| finding.level == level).count();
+    let (errors, warnings, notes) = (at(Level::Error), at(Level::Warning), at(Level::Note));
+    if skills == 0 && errors == 0 {
+        let failure = Failure::new(format!("{} holds no skill to check", root.display()));
+        return Err(failure
+            .hint("a skill is a folder with a SKILL.md; `skillsite new my-skill` writes one"));
+    }
+    let counts = [(errors, "error"), (warnings, "warning"), (notes, "note")];
+    let counts: Vec<String> = counts
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, noun)| count(*number, noun))
+        .collect();
+    let tally = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
+    // A skill with an error is not in the catalog, so then their number would mislead.
+    let checked = if errors == 0 { count(skills, "skill") } else { root.display().to_string() };
+    console::note(format!("Checked {checked}: {tally}"));
+
+    let repairable = found.iter().filter(|finding| !finding.edits.is_empty()).count();
+    if repairable > 0 {
+        console::hint(format!("--fix repairs {repairable} of these"));
+    }
+    if let Some(gravest) = found.iter().rev().max_by_key(|finding| finding.level) {
+        console::hint(format!(
+            "`skillsite check --explain {}` says more about a rule",
+            gravest.rule.name
+        ));
+    }
+    if errors == 0 { Ok(()) } else { Err(Failure::REPORTED) }
+}

@@ -1,0 +1,76 @@
+//! `check --against`.
+
+use skillsite_client::{Address, Error, Options, Site};
+use skillsite_model::text::count;
+use skillsite_source::{Catalog, Diagnostic, release};
+
+use crate::{
+    commands::{
+        site::{self, Access},
+        source::Project,
+    },
+    console,
+    failure::{Failure, Outcome},
+};
+
+/// The flags of [`Access`] that do nothing here, since a cached answer could hide a release.
+const CACHE_FLAGS: [&str; 3] = ["refresh", "no_cache", "cache_dir"];
+
+#[derive(clap::Args)]
+#[group(id = "published")]
+#[command(mut_args = hide_cache_flag)]
+pub(super) struct Args {
+    /// Also fail if a version published there would change, vanish, or retire without notice
+    #[arg(long, value_name = "DIST_OR_URL", value_parser = address)]
+    against: Option<Address>,
+
+    /// Pass if nothing is published there yet; a site that cannot be read still fails
+    #[arg(long, requires = "against")]
+    allow_unpublished: bool,
+
+    #[command(flatten)]
+    access: Access,
+}
+
+fn hide_cache_flag(flag: clap::Arg) -> clap::Arg {
+    if CACHE_FLAGS.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
+}
+
+/// An unset variable in a CI script must not pass for a site that is not published yet.
+fn address(text: &str) -> Result<Address, String> {
+    if text.trim().is_empty() {
+        Err("expected a URL or a dist folder".to_owned())
+    } else {
+        text.parse()
+    }
+}
+
+impl Args {
+    /// The promises of the published site that the catalog would break.
+    pub(super) fn compare(&self, project: &Project, catalog: &Catalog) -> Outcome<Vec<Diagnostic>> {
+        let Some(address) = &self.against else { return Ok(Vec::new()) };
+        if !catalog.has_ledger && catalog.diagnostics.iter().any(Diagnostic::is_error) {
+            // Each skill with an error would seem to vanish.
+            console::warning(format!("{address} is not compared until the errors are mended"));
+            return Ok(Vec::new());
+        }
+        let today = project.calendar.today;
+        let options = Options { cache: None, today, ..self.access.options(Some(address))? };
+        let site = Site::new(address.clone(), options);
+        let published = match site.published_ids() {
+            Err(absent @ Error::NoSite { .. }) if self.allow_unpublished => {
+                console::warning(format!("{absent}, so nothing was compared"));
+                return Ok(Vec::new());
+            }
+            Err(absent @ Error::NoSite { .. }) => {
+                let hint =
+                    "check the address; before the first deployment, pass --allow-unpublished";
+                return Err(Failure::new(absent).hint(hint));
+            }
+            ids => ids.and_then(|ids| site.version_lists(&ids)).map_err(site::explain)?,
+        };
+        let versions = published.iter().map(|list| list.versions.len()).sum();
+        console::note(format!("Compared with {} at {address}", count(versions, "version")));
+        Ok(release::compare_with_published(catalog, &published, &project.options.policy, today))
+    }
+}
