@@ -27,15 +27,21 @@ impl Diagnostic {
         };
         let title =
             Group::with_title(level.primary_title(one_line(&self.message)).id(self.rule.name));
-        let origin = Origin::path(self.path_from(root));
+        let path = self.path_from(root);
         let group = match &self.location {
-            None => title.element(origin),
-            // The excerpt may be cut, so the true column is given apart from it.
-            Some(at) => title.element(origin.line(at.line).char_column(at.column)).element(
-                Snippet::source(&at.source_line)
+            None => title.element(Origin::path(path)),
+            Some(at) => {
+                let excerpt = Snippet::source(&at.source_line)
                     .line_start(at.line)
-                    .annotation(AnnotationKind::Primary.span(at.highlight.clone())),
-            ),
+                    .annotation(AnnotationKind::Primary.span(at.highlight.clone()));
+                if at.source_line[..at.highlight.start].chars().count() + 1 == at.column {
+                    title.element(excerpt.path(path))
+                } else {
+                    // The excerpt was cut, so the true column is given apart from it.
+                    let origin = Origin::path(path).line(at.line).char_column(at.column);
+                    title.element(origin).element(excerpt)
+                }
+            }
         };
         let fix = annotate_snippets::Level::HELP.with_name("fix").message(one_line(&self.fix));
         Renderer::styled().render(&[group.element(fix)])
