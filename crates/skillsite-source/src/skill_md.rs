@@ -92,7 +92,8 @@ impl Skill {
                 "Depends on",
                 bullets(definition.depends_on.iter().map(|(id, range)| format!("`{id}@{range}`"))),
             ),
-            ("Keywords", bullets(definition.trigger_keywords.iter().chain(&definition.tags))),
+            ("Keywords", bullets(&definition.trigger_keywords)),
+            ("Tags", bullets(&definition.tags)),
             ("Details", self.body().trim_matches('\n').to_owned()),
         ];
         let title = definition.display_name.as_ref().unwrap_or(&self.name);

@@ -1,6 +1,8 @@
 //! One chainable harness: write files into a scratch project, run the real binary, look.
 
 mod http;
+#[cfg(unix)]
+mod mishaps;
 mod project;
 mod server;
 
@@ -23,6 +25,11 @@ pub(crate) fn shared(path: &str) -> PathBuf {
     let path = repository("../shared").join(path);
     assert!(path.exists(), "{} is missing", path.display());
     path
+}
+
+/// What looks like a real token. It is made here, so that no scanner takes the tests for a leak.
+pub(crate) fn credential() -> String {
+    format!("ghp_{}", &skillsite_model::Sha256::of(b"a test").to_string()[..36])
 }
 
 /// Waits for something that another process is about to do.

@@ -56,6 +56,12 @@ impl Project {
         self
     }
 
+    #[cfg(unix)]
+    pub(crate) fn link(&self, path: &str, target: &str) -> &Self {
+        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        self
+    }
+
     /// Copies a folder into the project.
     pub(crate) fn copy(&self, from: &Path, to: &str) -> &Self {
         for entry in walkdir::WalkDir::new(from) {
@@ -94,6 +100,14 @@ impl Project {
                 (path.replace('\\', "/"), fs::read(entry.path()).unwrap())
             })
             .collect()
+    }
+
+    /// No file under the folder may hold the text.
+    #[track_caller]
+    pub(crate) fn holds_nowhere(&self, folder: &str, text: &str) {
+        for (path, bytes) in self.files(folder) {
+            assert!(!String::from_utf8_lossy(&bytes).contains(text), "{path} holds {text:?}");
+        }
     }
 
     /// Any program, set to run here with a home of its own and no proxy.

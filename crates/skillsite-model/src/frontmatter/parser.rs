@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use granit_parser::{Event, Parser, ScalarStyle, Tag};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, Tag};
 
 use super::{Entry, Kind, MAX_DEPTH, Node};
 
@@ -45,7 +45,11 @@ pub fn parse(text: &str, header: Range<usize>, max_depth: usize) -> Result<Node,
     for event in Parser::new_from_str(&text[header.clone()]) {
         let (event, span) = event.map_err(|error| YamlError {
             offset: place(error.marker().byte_offset()),
-            fault: Fault::Syntax(error.info()),
+            fault: match error.kind() {
+                // The scanner reads ahead, so it can reach its own limit before we see ours.
+                ErrorKind::RecursionLimitExceeded => Fault::TooDeep,
+                _ => Fault::Syntax(error.info()),
+            },
         })?;
         builder.take(event, place(span.start.byte_offset())..place(span.end.byte_offset()))?;
     }

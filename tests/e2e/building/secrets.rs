@@ -1,0 +1,78 @@
+//! Nothing secret, withheld or outside the source is published.
+
+use super::{listed, published_files};
+use crate::harness::{Project, credential, skill};
+
+const MARK: &str = "not-for-the-public";
+
+#[test]
+fn secret_files_are_left_out_and_named() {
+    let project = Project::new();
+    let secrets =
+        [".env", ".env.local", "deploy.pem", "id_rsa", "private/notes.txt", ".git/config"];
+    for name in secrets {
+        project.write(&format!("skills/tool/{name}"), MARK);
+    }
+    project.skill("tool", "").write("skills/tool/.env.example", "KEY=");
+    project.write("skills/.skillignore", "\u{FEFF}private/\r\n").write("skills/.gitignore", "*");
+    project.run("build").ok().says("tool/.env:").says("deploy.pem").says("tool/private");
+    assert_eq!(published_files(&project, "tool"), ["SKILL.md", ".env.example"]);
+    project.holds_nowhere("dist", MARK);
+}
+
+#[test]
+fn drafts_are_withheld_wherever_they_lie() {
+    let project = Project::new();
+    let draft = |name, key| skill(name, key) + MARK;
+    (project.skill("open", ""))
+        .write("skills/draft/SKILL.md", draft("draft", "draft: true"))
+        .write("skills/draft/notes.txt", MARK)
+        .write("skills/open/inner/SKILL.md", draft("inner", "metadata: {internal: true}"))
+        .write("skills/open/inner/notes.txt", MARK);
+    project.run("build").ok().says("`draft` is set").says("`metadata.internal` is set");
+    assert_eq!(listed(&project), ["open@0.0.0"]);
+    project.holds_nowhere("dist", MARK);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_reaches_nothing_that_is_outside_or_left_out() {
+    let project = Project::new();
+    project.write("outside/SKILL.md", skill("outside", "") + MARK).write("skills/.env", MARK);
+    project.skill("draft", "draft: true").write("skills/draft/notes.txt", MARK).skill("tool", "");
+    for (link, target) in [
+        ("tool/file", "../../outside/SKILL.md"),
+        ("tool/folder", "../../outside"),
+        ("tool/settings.txt", "../.env"),
+        ("tool/drafted", "../draft"),
+        ("tool/notes.txt", "../draft/notes.txt"),
+        ("linked", "../outside"),
+    ] {
+        project.link(&format!("skills/{link}"), target);
+    }
+    project.run("build").ok().says("leads out of the source folder");
+    assert_eq!(published_files(&project, "tool"), ["SKILL.md"]);
+    project.holds_nowhere("dist", MARK);
+}
+
+#[test]
+fn a_credential_stops_the_build_and_is_not_printed() {
+    for path in ["skills/tool/SKILL.md", "skills/tool/scripts/run.sh"] {
+        let project = Project::new();
+        project
+            .skill("tool", "")
+            .write(path, format!("{}use {}\n", skill("tool", ""), credential()));
+        project.run("build").fails().says(path).says("a GitHub token").never_says(&credential());
+        assert!(!project.has("dist"));
+
+        let allowed = path.strip_prefix("skills/").unwrap();
+        project.write("skillsite.toml", format!("[allow]\ncredential = ['{allowed}']")).ok("build");
+    }
+}
+
+#[test]
+fn hidden_instructions_stop_the_build() {
+    for more in ["note: a\u{E0072}\u{E006D}", "note: a\u{202E}b", r#"note: "a\U000E0072""#] {
+        Project::new().skill("tool", more).run("build").fails().says("hidden-text");
+    }
+}
