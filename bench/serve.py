@@ -1,0 +1,201 @@
+"""`serve`: requests per CPU-second beside nginx, the start, search and MCP."""
+
+import http.client
+import json
+import os
+import random
+import re
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from urllib.parse import quote
+
+from harness import SHARED, Bench, Server
+
+SERVER_CORE, CLIENT_CORE = (["taskset", "-c", str(c)] for c in sorted(os.sched_getaffinity(0))[:2])
+ROUNDS = 3
+SECONDS_A_ROUND = 2
+CONNECTIONS = 64
+
+# wrk sends the requests of a file, which are ready for the wire, in turn.
+WRK_SCRIPT = r"""
+local requests, sent = {}, 0
+function init(args)
+  for text in io.open(args[1], "rb"):read("*a"):gmatch(".-\r\n\r\n") do
+    requests[#requests + 1] = text
+  end
+end
+function request()
+  sent = sent + 1
+  return requests[sent % #requests + 1]
+end
+"""
+
+
+@dataclass(frozen=True)
+class Request:
+    target: str
+    headers: dict[str, str] = field(default_factory=dict)
+    body: str | None = None
+
+
+def run(bench: Bench) -> None:
+    throughput(bench, bench.dist(1_000))
+    for count in (1_000, 10_000):
+        start(bench, bench.dist(count), count)
+        questions(bench, bench.dist(count))
+
+
+def throughput(bench: Bench, dist: Path) -> None:
+    versions = [(skill["id"], skill["version"]) for skill in index_of(dist)]
+    ranges = [Request(f"/api/skills/{id}?version=%5E{version}") for id, version in versions]
+    files = [Request(f"/skills/{id}/{version}.json") for id, version in versions]
+    with serve(bench, dist, SERVER_CORE) as ours, nginx(bench, dist) as peer:
+        for status in (200, 304):
+            loads = [(ours, ranges), (peer, files)]
+            loads = [(server, getting(status, server, requests)) for server, requests in loads]
+            # The servers take turns, so that a slow spell of the machine hits both.
+            rounds = [[rate(bench, *load) for load in loads] for _ in range(ROUNDS)]
+            our_rate, peer_rate = (statistics.median(rates) for rates in zip(*rounds, strict=True))
+            bench.report(f"{status}, over {len(files):,} skills", f"{our_rate:,.0f} a CPU-second")
+            bench.report("  nginx", f"{peer_rate:,.0f} a CPU-second; {our_rate / peer_rate:.2f}x")
+
+
+def start(bench: Bench, dist: Path, count: int) -> None:
+    starts = []
+    for _ in range(5):
+        with serve(bench, dist) as server:
+            starts.append((server.seconds_to_start, peak_mb(server)))
+    seconds, megabytes = statistics.median_low(starts)
+    bench.report(f"ready, {count:,} skills", f"{seconds:.3f} s, {megabytes:.0f} MB")
+
+
+def questions(bench: Bench, dist: Path) -> None:
+    generator = random.Random(bench.seed)
+    skills = generator.sample(index_of(dist), 1_000)
+    queries = [" ".join(generator.sample(s["intent"].split(), 6)) for s in skills]
+    uris = [f"skill://{skill['id']}/SKILL.md" for skill in skills]
+    workloads = {
+        "first search": [Request("/api/search?q=first")],
+        "search": [Request(f"/api/search?q={quote(query)}") for query in queries],
+        "every document, as brotli": [
+            Request(f"/api/skills/{skill['id']}", {"accept-encoding": "br"})
+            for skill in index_of(dist)
+        ],
+        "unknown id": [Request(f"/api/skills/x{skill['id']}") for skill in skills[:100]],
+        "MCP search_skills": [tool("search_skills", query=query) for query in queries],
+        "MCP get_skill": [tool("get_skill", id=skill["id"]) for skill in skills],
+        "MCP resources/read": [mcp("resources/read", uri=uri) for uri in uris],
+        "MCP skills/list, a page": [mcp("skills/list")] * 20,
+    }
+    with serve(bench, dist) as server:
+        for name, requests in workloads.items():
+            status = 404 if name == "unknown id" else 200
+            times = sorted(seconds * 1000 for seconds, _ in exchange(server, requests, status))
+            median, p99 = times[len(times) // 2], times[len(times) * 99 // 100]
+            bench.report(f"  {name}", f"median {median:.2f} ms, p99 {p99:.2f} ms")
+        bench.report("  peak memory after all that", f"{peak_mb(server):.0f} MB")
+
+
+def mcp(method: str, **params: object) -> Request:
+    message = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+    return Request("/mcp", {"content-type": "application/json"}, message)
+
+
+def tool(name: str, **arguments: object) -> Request:
+    return mcp("tools/call", name=name, arguments=arguments)
+
+
+def index_of(dist: Path) -> list[dict[str, str]]:
+    return list(json.loads((dist / "index.json").read_bytes())["skills"])
+
+
+def exchange(
+    server: Server, requests: Sequence[Request], status: int
+) -> Iterator[tuple[float, str]]:
+    """The time and the ETag of each answer, which must have that status."""
+    with closing(http.client.HTTPConnection(server.url.removeprefix("http://"))) as connection:
+        for request in requests:
+            method, message = ("POST", request.body.encode()) if request.body else ("GET", None)
+            started = time.perf_counter()
+            connection.request(method, request.target, message, request.headers)
+            response = connection.getresponse()
+            body = response.read()
+            seconds = time.perf_counter() - started
+            if response.status != status or (message and not is_mcp_success(body)):
+                sys.exit(f"{request} got {response.status}: {body[:200]!r}")
+            yield seconds, response.getheader("etag", "")
+
+
+def is_mcp_success(body: bytes) -> bool:
+    answer = json.loads(body)
+    return "result" in answer and not answer["result"].get("isError")
+
+
+def getting(status: int, server: Server, requests: list[Request]) -> list[Request]:
+    """The requests, made such that each is seen to get a 200 or a 304."""
+    etags = [etag for _, etag in exchange(server, requests, 200)]
+    if status == 304:
+        pairs = zip(requests, etags, strict=True)
+        requests = [replace(request, headers={"if-none-match": etag}) for request, etag in pairs]
+        list(exchange(server, requests, 304))
+    return requests
+
+
+def rate(bench: Bench, server: Server, requests: Sequence[Request]) -> float:
+    """Requests for each second of the server's CPU time, under wrk."""
+    script, heads = bench.scratch / "wrk.lua", bench.scratch / "requests"
+    script.write_text(WRK_SCRIPT)
+    with heads.open("w", newline="\r\n") as file:
+        for request in requests:
+            headers = "".join(f"{name}: {value}\n" for name, value in request.headers.items())
+            file.write(f"GET {request.target} HTTP/1.1\nhost: localhost\n{headers}\n")
+    wrk = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{SECONDS_A_ROUND}s", "-s", str(script)]
+    before = cpu_seconds(server)
+    output = subprocess.check_output([*CLIENT_CORE, *wrk, server.url, "--", heads], text=True)
+    answered = re.search(r"(\d+) requests in", output)
+    if not answered or "Non-2xx" in output or "Socket errors" in output:
+        sys.exit(output)
+    return int(answered[1]) / (cpu_seconds(server) - before)
+
+
+def cpu_seconds(server: Server) -> float:
+    user, system = Path(f"/proc/{server.pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def peak_mb(server: Server) -> float:
+    status = Path(f"/proc/{server.pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def serve(bench: Bench, dist: Path, pin: Sequence[str] = ()) -> AbstractContextManager[Server]:
+    return bench.server([*pin, bench.binary, "serve", dist, "--listen", "127.0.0.1:0"])
+
+
+@contextmanager
+def nginx(bench: Bench, dist: Path) -> Iterator[Server]:
+    """nginx with the shared settings, on a free port."""
+    prefix = bench.folder("nginx")
+    (prefix / "dist").symlink_to(dist)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    settings = (SHARED / "tools/nginx.conf").read_text()
+    (prefix / "nginx.conf").write_text(re.sub(r"listen [^;]+", f"listen {address}", settings))
+    started = time.perf_counter()
+    with subprocess.Popen([*SERVER_CORE, "nginx", "-p", prefix, "-c", "nginx.conf"]) as process:
+        try:
+            # It writes this file once it listens.
+            while not (prefix / "nginx.pid").exists():
+                if process.poll() is not None:
+                    sys.exit("nginx did not start")
+                time.sleep(0.01)
+            yield Server(f"http://{address}", process.pid, time.perf_counter() - started)
+        finally:
+            process.terminate()
