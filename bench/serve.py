@@ -16,7 +16,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote
 
-from harness import SHARED, Bench, Server
+from harness import SHARED, Bench, Server, call
 
 SERVER_CORE, CLIENT_CORE = (["taskset", "-c", str(c)] for c in sorted(os.sched_getaffinity(0))[:2])
 ROUNDS = 3
@@ -56,15 +56,29 @@ def throughput(bench: Bench, dist: Path) -> None:
     versions = [(skill["id"], skill["version"]) for skill in index_of(dist)]
     ranges = [Request(f"/api/skills/{id}?version=%5E{version}") for id, version in versions]
     files = [Request(f"/skills/{id}/{version}.json") for id, version in versions]
-    with serve(bench, dist, SERVER_CORE) as ours, nginx(bench, dist) as peer:
-        for status in (200, 304):
-            loads = [(ours, ranges), (peer, files)]
-            loads = [(server, getting(status, server, requests)) for server, requests in loads]
-            # The servers take turns, so that a slow spell of the machine hits both.
-            rounds = [[rate(bench, *load) for load in loads] for _ in range(ROUNDS)]
-            our_rate, peer_rate = (statistics.median(rates) for rates in zip(*rounds, strict=True))
-            bench.report(f"{status}, over {len(files):,} skills", f"{our_rate:,.0f} a CPU-second")
-            bench.report("  nginx", f"{peer_rate:,.0f} a CPU-second; {our_rate / peer_rate:.2f}x")
+    mean_size = sum((dist / file.target[1:]).stat().st_size for file in files) // len(files)
+    floor = bench.scratch / "floor"
+    call(["cc", "-O2", Path(__file__).with_name("floor.c"), "-o", floor])
+    for status, size in ((200, mean_size), (304, 0)):
+        with (
+            serve(bench, dist, SERVER_CORE) as ours,
+            nginx(bench, dist) as peer,
+            bench.server([*SERVER_CORE, floor, str(size)]) as bare,
+        ):
+            loads = {
+                "nginx": (peer, getting(status, peer, files)),
+                "skillsite": (ours, getting(status, ours, ranges)),
+                "the floor: a bare socket loop": (bare, ranges),
+            }
+            if status == 200:
+                brotli = [replace(request, headers={"accept-encoding": "br"}) for request in ranges]
+                loads["skillsite, to clients that take brotli"] = (ours, getting(200, ours, brotli))
+            # The servers take turns, so that a slow spell of the machine hits them all.
+            rounds = [[rate(bench, *load) for load in loads.values()] for _ in range(ROUNDS)]
+        rates = [statistics.median(rates) for rates in zip(*rounds, strict=True)]
+        bench.report(f"{status}, over {len(files):,} skills", "requests a CPU-second")
+        for name, median in zip(loads, rates, strict=True):
+            bench.report(f"  {name}", f"{median:,.0f}; {median / rates[0]:.2f}x")
 
 
 def start(bench: Bench, dist: Path, count: int) -> None:

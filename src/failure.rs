@@ -1,6 +1,10 @@
 //! How a command ends when it does not succeed.
 
-use std::{error::Error, fmt::Display, process::ExitCode};
+use std::{
+    error::Error,
+    fmt::{self, Display},
+    process::ExitCode,
+};
 
 use crate::console;
 
@@ -41,6 +45,14 @@ impl Failure {
             console::hint(hint);
         }
         ExitCode::from(self.code)
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let lines = [("error", &self.message), ("hint", &self.hint)];
+        let mut lines = lines.into_iter().filter_map(|(label, text)| Some((label, text.as_ref()?)));
+        lines.try_for_each(|(label, text)| writeln!(f, "{label}: {text}"))
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 };
 
 use skillsite_model::text::count;
-use skillsite_serve::{Error, Event, IpNet, LogTarget, Options, Server, hyper::Uri};
+use skillsite_serve::{Error, Event, IpNet, LogTarget, Options, Server, Uri};
 
 use crate::{
     console,
@@ -117,7 +117,7 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
         .map_err(|_| "expected an address or a block, such as 10.0.0.7 or 10.0.0.0/8")
 }
 
-fn host(text: &str) -> Result<String, &'static str> {
+pub(crate) fn host(text: &str) -> Result<String, &'static str> {
     let host = text.parse().ok().and_then(|uri: Uri| uri.host().map(str::to_owned));
     host.filter(|host| !host.contains('*')).ok_or("expected a name, such as skills.example.com")
 }

@@ -19,6 +19,7 @@ mod id;
 mod index;
 pub mod layout;
 pub mod lifecycle;
+pub mod llms;
 pub mod log;
 mod manifest;
 mod path;

@@ -56,7 +56,7 @@ pub fn nearest<'a>(
     let allowed = typed.chars().count().div_ceil(3);
     let distance = |candidate: &str| {
         let candidate = candidate.to_lowercase();
-        let edits = (candidate.len().abs_diff(typed.len()) <= allowed)
+        let edits = (fewest_edits(&typed, &candidate) <= allowed)
             .then(|| strsim::osa_distance(&typed, &candidate))
             .filter(|&edits| edits <= allowed);
         edits.or_else(|| (typed.len() >= 3 && candidate.contains(&typed)).then_some(allowed + 1))
@@ -67,6 +67,15 @@ pub fn nearest<'a>(
         .collect();
     scored.sort_unstable();
     scored.into_iter().take(limit).map(|(_, candidate)| candidate).collect()
+}
+
+/// A quick lower bound on the edit distance, from how often each character occurs.
+fn fewest_edits(a: &str, b: &str) -> usize {
+    let mut surplus = [0_i32; 64];
+    a.chars().for_each(|c| surplus[c as usize % 64] += 1);
+    b.chars().for_each(|c| surplus[c as usize % 64] -= 1);
+    let total = |sign: i32| surplus.iter().map(|&it| (it * sign).max(0)).sum::<i32>();
+    total(1).max(total(-1)).unsigned_abs() as usize
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@
 //! | `net` | Sockets, timeouts and hyper |
 //! | `service` | One request: `access`, then `routes` or `mcp`, then `metrics` and `log` |
 //! | `http` | Validators, codings, caching and parameters |
+//! | `preview` | Pages that reload themselves and show errors, for an author |
 //! | `reader` | The questions that the API and MCP share |
 //! | `library`, `watch` | Which site is being served, and reloading |
 //! | `site` | One dist on one day, with its documents in memory |
@@ -32,6 +33,7 @@ mod mcp;
 mod metrics;
 mod net;
 mod options;
+mod preview;
 mod reader;
 mod recent;
 mod routes;
@@ -43,8 +45,8 @@ mod visit;
 mod watch;
 
 pub use error::Error;
-pub use http::Body;
-pub use hyper;
+use http::Body;
+pub use hyper::Uri;
 pub use ipnet::IpNet;
 pub use log::LogTarget;
 pub use net::TargetFixer;

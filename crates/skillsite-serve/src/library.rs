@@ -42,6 +42,10 @@ impl Library {
         self.site.load().latest().count()
     }
 
+    pub(crate) fn revision(&self) -> String {
+        self.site.load().revision.clone()
+    }
+
     /// The stamp of the manifest on disk, if there is one and it is not the loaded one.
     pub(crate) fn pending_change(&self) -> Option<Stamp> {
         let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);

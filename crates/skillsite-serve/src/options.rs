@@ -10,7 +10,7 @@ use std::{
 
 use ipnet::IpNet;
 
-use crate::{Error, LogTarget};
+use crate::{Error, LogTarget, http::Audience};
 
 /// How a server is set up. The default is an open site on loopback.
 #[derive(Debug, Clone)]
@@ -25,7 +25,7 @@ pub struct Options {
     pub address_rate: Option<NonZeroU32>,
     /// The peers whose `X-Forwarded-For` and `Host` are believed.
     pub trusted_proxies: Vec<IpNet>,
-    /// Host names under which MCP answers, besides `localhost`.
+    /// Host names under which MCP and a preview answer, besides `localhost`.
     pub allowed_hosts: Vec<String>,
     /// Web origins that may use MCP, besides those on loopback.
     pub allowed_origins: Vec<String>,
@@ -34,6 +34,9 @@ pub struct Options {
     /// How long a client may take to send a request, or go without reading an answer.
     /// An idle connection stays four times as long.
     pub timeout: Duration,
+    /// Whether this is an author's preview. Its pages then reload themselves, nothing is cached,
+    /// other web sites cannot read it, and it changes only on [`Service::reload`](crate::Service).
+    pub is_preview: bool,
     /// The time by which versions retire.
     pub clock: fn() -> SystemTime,
 }
@@ -50,7 +53,18 @@ impl Default for Options {
             allowed_origins: Vec::new(),
             access_log: None,
             timeout: Duration::from_secs(20),
+            is_preview: false,
             clock: SystemTime::now,
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn audience(&self) -> Audience {
+        match self.token_file {
+            _ if self.is_preview => Audience::Author,
+            Some(_) => Audience::TokenHolders,
+            None => Audience::Anyone,
         }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use skillsite_model::{
     Definition, Document, IndexEntry, Problem, Range, SkillId, SkillRef, Status,
     dependencies::{self, Resolved},
-    rank::{self, Profile, SearchAnswer},
+    rank::{self, SearchAnswer},
     text, to_json,
 };
 
@@ -42,18 +42,13 @@ pub(crate) struct View<'a> {
 type Fields<'a> = IndexMap<&'a str, &'a RawValue>;
 
 impl<'a> Reader<'a> {
-    /// The skill of that id, in any of the spellings that people use.
-    pub(crate) fn find_skill(&self, name: &str) -> Option<&'a Skill> {
-        let skills = &self.site.skills;
-        Some(skills.get(name).or_else(|| skills.get(&SkillId::normalize(name)?))?)
-    }
-
-    /// Like [`Self::find_skill`], or 404.
+    /// The skill of that id, in any of the spellings that people use, or 404.
     pub(crate) fn skill(&mut self, name: &str) -> Attempt<&'a Skill> {
-        let skill = self.find_skill(name);
+        let skills = &self.site.skills;
+        let skill = skills.get(name).or_else(|| skills.get(&SkillId::normalize(name)?));
         let id = skill.map_or(name, |skill| skill.list.id.as_str());
         self.visit.note(|record| record.skill = clipped(id));
-        skill.ok_or_else(|| self.unknown_skill(name))
+        Ok(skill.ok_or_else(|| self.unknown_skill(name))?)
     }
 
     fn unknown_skill(&self, name: &str) -> Halt {
@@ -156,7 +151,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn tagged(&self, tags: &[&str]) -> Attempt<impl Iterator<Item = &'a IndexEntry>> {
         self.may_scan()?;
         let profiles = self.site.ranker(self.thread)?.skills().iter();
-        Ok(profiles.filter(|profile| has_tags(profile, tags)).map(|profile| &profile.entry))
+        Ok(profiles.filter(|profile| profile.has_tags(tags)).map(|profile| &profile.entry))
     }
 
     pub(crate) fn search(
@@ -175,7 +170,7 @@ impl<'a> Reader<'a> {
             return Err(query::invalid(detail, EXAMPLE).into());
         }
         let ranker = self.site.ranker(self.thread)?;
-        let answer = ranker.search_among(request, limit, |profile| has_tags(profile, tags));
+        let answer = ranker.search_among(request, limit, |profile| profile.has_tags(tags));
         self.visit.note(|record| {
             (record.query, record.hits) = (clipped(request), Some(answer.skills.len()));
         });
@@ -196,8 +191,4 @@ impl View<'_> {
         }
         Ok(fields)
     }
-}
-
-fn has_tags(profile: &Profile, tags: &[&str]) -> bool {
-    tags.iter().all(|tag| profile.has_tag(tag))
 }

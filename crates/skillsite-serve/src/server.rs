@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    net::{IpAddr, SocketAddr},
+    net::SocketAddr,
     path::Path,
     pin::Pin,
     sync::{Arc, mpsc},
@@ -10,13 +10,14 @@ use std::{
     time::Duration,
 };
 
-use hyper::{Request, Response, body::Incoming};
 use tokio::{net::TcpListener, runtime::Runtime, sync::Notify};
 
-use crate::{Body, Error, Event, Options, Report, Service, net, watch::watch};
+use crate::{Error, Event, Options, Report, Service, net, watch::watch};
 
 /// Enough to hide a slow disk, and few enough to bound what slow work holds in memory.
 const BLOCKING_THREADS: usize = 8;
+/// How long answers under way may take once the server stops.
+const GRACE: Duration = Duration::from_secs(10);
 
 type Signal = Pin<Box<dyn Future<Output = ()> + Send>>;
 
@@ -87,28 +88,21 @@ impl Server {
 
     /// Serves, and takes up rebuilds, until SIGINT, SIGTERM or the [`Stopper`].
     pub fn run(self) {
-        self.run_with(Service::answer);
-    }
-
-    /// Like [`Self::run`], with a handler in front. It gets each request with the peer's address,
-    /// and may answer it or pass it to [`Service::answer`] and change what comes back.
-    pub fn run_with<H, F>(self, handler: H)
-    where
-        H: Fn(Service, Request<Incoming>, IpAddr) -> F + Send + Sync + 'static,
-        F: Future<Output = Response<Body>> + Send + 'static,
-    {
         let Self { listener, service, timeout, report, stopper, signal, runtime, .. } = self;
         let shared = service.0.clone();
+        // A preview's pages always have a request waiting.
+        let grace = if shared.is_preview() { Duration::ZERO } else { GRACE };
         let stop = async move {
-            tokio::select! { () = signal => {}, () = stopper.0.notified() => {} }
+            tokio::select! { () = signal => grace, () = stopper.0.notified() => grace }
         };
-        let handler = move |request, peer| handler(service.clone(), request, peer);
         thread::scope(|scope| {
             let (_running, stopped) = mpsc::channel();
             let (shared, report) = (&shared, &report);
-            scope.spawn(move || watch(shared, report, &stopped));
+            if !shared.is_preview() {
+                scope.spawn(move || watch(shared, report, &stopped));
+            }
             // On a worker, accepting a connection and serving it need no other thread.
-            let _ = runtime.block_on(runtime.spawn(net::serve(listener, timeout, handler, stop)));
+            let _ = runtime.block_on(runtime.spawn(net::serve(listener, timeout, service, stop)));
         });
         runtime.shutdown_background();
         if let Some(log) = &shared.log {

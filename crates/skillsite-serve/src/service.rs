@@ -1,6 +1,6 @@
 //! One request from start to end: the gate, the route, the metrics and the log.
 
-use std::{net::IpAddr, path::Path, sync::Arc, time::Instant};
+use std::{convert::Infallible, net::IpAddr, path::Path, sync::Arc, time::Instant};
 
 use hyper::{Method, Request, Response, StatusCode, body::Incoming, http::request::Parts};
 use skillsite_model::{Problem, log};
@@ -9,11 +9,12 @@ use crate::{
     Body, Error, Options, Report,
     access::{AGENT_ID, Gate},
     halt::{Halt, Thread},
-    http::{JSON, Reply},
+    http::{Audience, JSON, Reply},
     library::Library,
     log::AccessLog,
     mcp::Mcp,
     metrics::Metrics,
+    preview::{self, Preview},
     routes::{self, Target},
     visit::{Visit, clipped},
 };
@@ -31,11 +32,14 @@ pub(crate) struct Shared {
     pub(crate) metrics: Metrics,
     pub(crate) log: Option<AccessLog>,
     mcp: Mcp,
+    preview: Preview,
+    audience: Audience,
 }
 
 /// What is left to do for a request that cannot be answered on the spot.
 enum Later {
     Mcp,
+    Preview,
     Blocking,
 }
 
@@ -45,7 +49,8 @@ impl Service {
         let library = Arc::new(Library::open(dist, options.clock)?);
         let log = options.access_log.as_ref().map(|target| AccessLog::open(target, report.clone()));
         let (log, mcp) = (log.transpose()?, Mcp::new(library.clone(), options));
-        Ok(Self(Arc::new(Shared { library, gate, metrics: Metrics::new(), log, mcp })))
+        let (metrics, preview, audience) = (Metrics::new(), Preview::default(), options.audience());
+        Ok(Self(Arc::new(Shared { library, gate, metrics, log, mcp, preview, audience })))
     }
 
     /// How many skills the index lists.
@@ -53,14 +58,22 @@ impl Service {
         self.0.library.skill_count()
     }
 
-    /// Loads dist again, and returns once the new site is the one being served. On an error the
-    /// last good one stays. This blocks, and is only needed to be quicker than the server's own watch.
+    /// Loads dist again, and blocks until the new site is being served. On an error the last good
+    /// one stays. Only a preview needs this; another server notices a rebuild by itself.
     pub fn reload(&self) -> Result<(), Error> {
         self.0.library.reload()
     }
 
-    /// The answer to a request from that address.
-    pub async fn answer(self, request: Request<Incoming>, peer: IpAddr) -> Response<Body> {
+    /// Has the open pages of a preview catch up with the site, and show these errors, if any.
+    pub fn announce(&self, errors: String) {
+        self.0.preview.announce(errors);
+    }
+
+    pub(crate) async fn answer(
+        self,
+        request: Request<Incoming>,
+        peer: IpAddr,
+    ) -> Result<Response<Body>, Infallible> {
         let (shared, started) = (&*self.0, Instant::now());
         let (request, body) = request.into_parts();
         let is_head = request.method == Method::HEAD;
@@ -69,18 +82,20 @@ impl Service {
         let reply = match shared.answer_now(&request, peer, &mut visit) {
             Ok(reply) => reply,
             Err(Later::Blocking) => Box::pin(shared.answer_blocking(request, &mut visit)).await,
-            Err(Later::Mcp) => {
-                let is_proxied = shared.gate.is_proxy(peer);
-                Box::pin(shared.mcp.answer(request, body, is_proxied, &mut visit)).await
-            }
+            Err(Later::Mcp) => Box::pin(shared.mcp.answer(request, body, &mut visit)).await,
+            Err(Later::Preview) => Box::pin(shared.preview.answer(&request, &shared.library)).await,
         };
-        let response = reply.finish(is_head);
+        let response = reply.finish(shared.audience, is_head);
         shared.end(visit, response.status(), started);
-        response
+        Ok(response)
     }
 }
 
 impl Shared {
+    pub(crate) fn is_preview(&self) -> bool {
+        self.audience == Audience::Author
+    }
+
     fn answer_now(&self, request: &Parts, peer: IpAddr, visit: &mut Visit) -> Result<Reply, Later> {
         let path = routes::path_of(request);
         let target = Target::of(&path);
@@ -97,17 +112,23 @@ impl Shared {
         {
             return Ok(refusal);
         }
+        if (is_mcp || self.is_preview())
+            && let Err(refusal) = self.gate.check_sender(request, peer, is_mcp)
+        {
+            return Ok(Reply::problem(&refusal.into_problem()));
+        }
         let is_read = request.method == Method::GET || request.method == Method::HEAD;
         match target {
             Target::Mcp if request.method == Method::POST => Err(Later::Mcp),
             _ if is_mcp || !is_read => Ok(Reply::wrong_method(allowed)),
             _ if is_too_long(request) => Ok(Reply::problem(&too_long())),
+            _ if self.is_preview() && path.starts_with(preview::FOLDER) => Err(Later::Preview),
             Target::Health => {
                 Ok(Reply::uncached(StatusCode::OK, JSON, br#"{"status":"ok"}"#.into()))
             }
             Target::Metrics => Ok(self.metrics.reply(self.library.skill_count())),
             _ => match self.library.attempt(Thread::Socket, visit, |reader| {
-                routes::answer(reader, request, target, self.gate.tokens.is_some())
+                routes::answer(reader, request, target, self.audience)
             }) {
                 Ok(reply) => Ok(reply),
                 Err(Halt::Problem(problem)) => Ok(Reply::problem(&problem)),
@@ -117,9 +138,9 @@ impl Shared {
     }
 
     async fn answer_blocking(&self, request: Parts, visit: &mut Visit) -> Reply {
-        let is_private = self.gate.tokens.is_some();
+        let audience = self.audience;
         let answer = self.library.consult(visit, move |reader| {
-            routes::answer(reader, &request, Target::of(&routes::path_of(&request)), is_private)
+            routes::answer(reader, &request, Target::of(&routes::path_of(&request)), audience)
         });
         answer.await.unwrap_or_else(|problem| Reply::problem(&problem))
     }

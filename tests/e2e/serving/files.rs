@@ -29,8 +29,25 @@ fn every_file_of_the_manifest_is_served_as_it_is() {
         assert!(answer.body == std::fs::read(project.path("dist").join(path)).unwrap(), "{path}");
         assert_eq!(answer.header("etag"), Some(etag_of(&answer.body).as_str()), "{path}");
     }
-    let markdown = server.get("/skills/calculator/1.0.0/SKILL.md");
-    assert_eq!(markdown.header("content-type"), Some("text/markdown; charset=utf-8"));
+}
+
+#[test]
+fn each_kind_of_file_has_its_type_and_only_text_is_compressed() {
+    let project = site();
+    let server = project.serve("");
+    let zip = project.files("dist").into_keys().find(|path| path.ends_with(".zip")).unwrap();
+    for (path, media_type) in [
+        ("skills/file-read/2.0.0/references/a%20b.md", "text/markdown; charset=utf-8"),
+        (".well-known/agent-skills/index.json", "application/json; charset=utf-8"),
+        ("llms.txt", "text/plain; charset=utf-8"),
+        ("browse/site.css", "text/css; charset=utf-8"),
+        ("browse/site.js", "text/javascript; charset=utf-8"),
+        (&zip, "application/zip"),
+    ] {
+        let answer = get_with(&server, &format!("/{path}"), &[("accept-encoding", "gzip")]).is(200);
+        assert_eq!(answer.header("content-type"), Some(media_type));
+        assert_eq!(answer.header("content-encoding").is_none(), path == zip, "{path}");
+    }
 }
 
 #[test]
@@ -81,8 +98,20 @@ fn bundled_pages_cannot_run_and_the_catalogue_can() {
     for target in ["/browse/", "/browse/calculator/"] {
         let page = server.get(target).is(200);
         assert_eq!(page.header("content-type"), Some("text/html; charset=utf-8"));
-        assert_eq!(page.header("content-security-policy"), None);
+        assert!(page.header("content-security-policy").unwrap().contains("script-src 'self';"));
     }
+    assert_eq!(server.get("/browse?tag=io").header("location"), Some("browse/?tag=io"));
+    server.get("/_preview/state").is(404);
+}
+
+#[test]
+fn a_browser_gets_a_page_for_an_unknown_skill() {
+    let project = site();
+    let server = project.serve("");
+    let visit = |target| get_with(&server, target, &[("accept", "text/html")]).is(404);
+    assert!(visit("/browse/file-raed/").text().contains("href=\"../../browse/file-read/\""));
+    assert!(visit("/browse/<b>/").text().contains("&lt;b&gt;"));
+    assert_eq!(server.get("/browse/file-raed/").is(404).json()["code"], "unknown_skill");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod abuse;
 mod access;
 mod api;
+mod dev;
 mod files;
 mod headers;
 mod logging;

@@ -9,7 +9,7 @@ use serde_json::json;
 use skillsite_model::{Date, layout::url_path};
 use skillsite_serve::Options;
 
-use super::{each, mcp, tool, version};
+use super::{each, get_with, mcp, tool, version};
 use crate::harness::{Connection, Project};
 
 const BASE_URL: &str = "--base-url https://example.com/team";
@@ -18,11 +18,11 @@ const BASE_URL: &str = "--base-url https://example.com/team";
 /// `flawed` 1.1.0 ends and leaves 1.0.0 as the latest.
 fn aged_site() -> Project {
     let project = Project::new();
-    let ending = "deprecated: true\nsunset: 2020-01-31\nexamples: [{input: late}]";
+    let ending = "deprecated: true\nsunset: 2020-01-31\nexamples: [{input: late}]\ntags: [late]";
     version(&project, "old", "1.0.0", "");
     version(&project, "old", "2.0.0", "released: 2020-01-01");
     version(&project, "gone", "1.0.0", &format!("{ending}\nsuccessor: old"));
-    version(&project, "flawed", "1.0.0", "examples: [{input: early}]");
+    version(&project, "flawed", "1.0.0", "examples: [{input: early}]\ntags: [early]");
     version(&project, "flawed", "1.1.0", ending);
     version(&project, "needy", "1.0.0", "depends_on: {gone: ^1}");
     for folder in ["old-1.0.0", "gone-1.0.0", "flawed-1.1.0"] {
@@ -41,7 +41,8 @@ fn every_path_answers_as_after_a_rebuild() {
     let (aged, rebuilt) = (project.serve("dist"), project.serve("rebuilt"));
     let paths = project.files("dist").into_keys().chain(project.files("rebuilt").into_keys());
     let is_for_people = |path: &str| path.ends_with(".html") || path.starts_with("browse/");
-    for path in paths.filter(|path| !is_for_people(path) && path != "manifest.json") {
+    let is_exempt = |path: &str| ["manifest.json", "marketplace.json"].contains(&path);
+    for path in paths.filter(|path| !is_for_people(path) && !is_exempt(path)) {
         let target = format!("/{}", url_path(&path));
         let (answer, expected) = (aged.get(&target), rebuilt.get(&target));
         let text = |body| String::from_utf8_lossy(body);
@@ -76,6 +77,31 @@ fn every_route_to_a_retired_version_gives_410() {
     assert!(!manifest.text().contains("notes.md"));
     let index = server.get("/index.json");
     assert_eq!(manifest.json()["files"]["index.json"]["size"], index.body.len());
+}
+
+#[test]
+fn the_catalogue_and_the_marketplace_drop_a_retired_version() {
+    let project = aged_site();
+    let server = project.serve("");
+    let plugins = server.get("/marketplace.json").json();
+    assert_eq!(each(&plugins["plugins"], "name"), ["needy", "old"]);
+    let rows = server.get("/browse/list.json").json();
+    assert_eq!(each(&rows, "version"), ["1.0.0", "1.0.0", "2.0.0"]);
+    let list = server.get("/browse/").is(200);
+    for (text, is_there) in [("flawed/", true), ("old/", true), ("gone/", false), ("1.1.0", false)]
+    {
+        assert_eq!(list.text().contains(text), is_there, "{text}");
+    }
+    let visit = |server, target| get_with(server, target, &[("accept", "text/html")]).is(410);
+    assert!(visit(&server, "/browse/gone/").text().contains("browse/old/"));
+    assert!(visit(&server, "/browse/flawed/").text().contains("flawed/1.0.0/SKILL.md"));
+
+    let rebuilt = project.remove("skills/needy-1.0.0").ok("build").serve("");
+    assert_eq!(
+        visit(&rebuilt, "/browse/gone/").text(),
+        project.read("dist/browse/gone/index.html")
+    );
+    rebuilt.get("/browse/flawed/").is(200);
 }
 
 #[test]

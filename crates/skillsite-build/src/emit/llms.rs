@@ -3,9 +3,9 @@
 //! Parsers of llms.txt want one title, one quoted line, prose, and then sections that hold only
 //! links. So whatever an author wrote goes on one line, after its link.
 
-use std::{borrow::Cow, fmt::Write, io};
+use std::{borrow::Cow, io};
 
-use skillsite_model::{layout, text::one_line};
+use skillsite_model::{layout, llms, text::one_line};
 use skillsite_source::{CatalogVersion, Skill};
 
 use super::{Emitter, Site};
@@ -32,12 +32,11 @@ pub(super) struct Summary<'a>(pub(super) Site<'a>);
 impl Emitter for Summary<'_> {
     fn finish(&self, output: &Output) -> io::Result<()> {
         let base = self.0.options.base_url.as_ref().map_or("", BaseUrl::as_str);
-        let mut text = preamble(self.0) + "\n## Skills\n\n";
+        let mut text = preamble(self.0) + "\n## Skills\n";
         for (CatalogVersion { id, version, lifecycle, .. }, skill) in latest_versions(self.0) {
-            let link = layout::file(id, version, layout::SKILL_FILE);
-            let notice = if lifecycle.deprecation.is_some() { "Deprecated. " } else { "" };
-            let _ = writeln!(text, "- [{id}]({base}{link}): {notice}{}", one_line(&skill.intent));
+            text += &llms::link(base, id, version, &skill.intent, lifecycle.deprecation.is_some());
         }
+        text.push('\n');
         output.put(layout::LLMS.to_owned(), text.as_bytes())
     }
 }
@@ -49,13 +48,7 @@ impl Emitter for FullText<'_> {
         // Most pieces are borrowed from the sources, so the whole text is never held twice.
         let mut pieces = vec![Cow::Owned(preamble(self.0))];
         for (CatalogVersion { id, version, .. }, skill) in latest_versions(self.0) {
-            let text = fence_off(skill.published_text(version));
-            let end = if text.ends_with('\n') { "</skill>\n" } else { "\n</skill>\n" };
-            pieces.extend([
-                format!("\n<skill id=\"{id}\" version=\"{version}\">\n").into(),
-                text,
-                end.into(),
-            ]);
+            pieces.extend(llms::section(id, version, skill.published_text(version)));
         }
         output.put_pieces(
             layout::LLMS_FULL.to_owned(),
@@ -74,14 +67,4 @@ fn preamble(site: Site) -> String {
         one_line(&site.options.title),
         one_line(&site.options.description)
     )
-}
-
-/// Escapes the lines with which a skill's text could end itself or start another.
-fn fence_off(text: Cow<'_, str>) -> Cow<'_, str> {
-    ["\n</skill>", "\n<skill "].into_iter().fold(text, |text, marker| {
-        match memchr::memmem::find(text.as_bytes(), marker.as_bytes()) {
-            Some(_) => text.replace(marker, &format!("\n\\{}", &marker[1..])).into(),
-            None => text,
-        }
-    })
 }

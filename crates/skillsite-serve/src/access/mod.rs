@@ -1,5 +1,6 @@
 //! Who may ask, and how often. No refusal made here depends on what the site holds.
 
+mod guard;
 mod rate;
 mod tokens;
 
@@ -8,14 +9,16 @@ use std::{net::IpAddr, time::Instant};
 use hyper::{
     HeaderMap,
     header::{self, HeaderName},
+    http::request::Parts,
 };
 use ipnet::IpNet;
 use skillsite_model::Problem;
 pub(crate) use tokens::Tokens;
 
-use self::rate::RateLimit;
+use self::{guard::Guard, rate::RateLimit};
 use crate::{
     Error, Options,
+    halt::Attempt,
     http::{Reply, negotiate},
 };
 
@@ -27,6 +30,7 @@ pub(crate) struct Gate {
     agents: Option<RateLimit>,
     addresses: Option<RateLimit>,
     proxies: Vec<IpNet>,
+    guard: Guard,
 }
 
 impl Gate {
@@ -36,6 +40,7 @@ impl Gate {
             agents: options.agent_rate.map(RateLimit::new),
             addresses: options.address_rate.map(RateLimit::new),
             proxies: options.trusted_proxies.clone(),
+            guard: Guard::new(options),
         })
     }
 
@@ -62,7 +67,16 @@ impl Gate {
             .map(|wait| too_fast("agent", limit, wait))
     }
 
-    pub(crate) fn is_proxy(&self, address: IpAddr) -> bool {
+    /// Refuses a request that a strange web page may have sent.
+    pub(crate) fn check_sender(&self, request: &Parts, peer: IpAddr, is_mcp: bool) -> Attempt<()> {
+        if is_mcp {
+            self.guard.check_origin(request)?;
+        }
+        // A trusted proxy has checked the host already.
+        if self.is_proxy(peer) { Ok(()) } else { self.guard.check_host(request) }
+    }
+
+    fn is_proxy(&self, address: IpAddr) -> bool {
         self.proxies.iter().any(|proxies| proxies.contains(&address))
     }
 

@@ -1,4 +1,4 @@
-//! The body of an answer: bytes in memory, or a stream.
+//! The body of an answer: bytes in memory, or a file that is streamed.
 
 use std::{
     io,
@@ -7,7 +7,6 @@ use std::{
 };
 
 use bytes::Bytes;
-use http_body_util::{BodyExt, combinators::UnsyncBoxBody};
 use hyper::body::{Frame, SizeHint};
 use skillsite_model::{ManifestEntry, Sha256Writer};
 use tokio::io::{AsyncRead, ReadBuf};
@@ -18,30 +17,17 @@ const CHUNK_BYTES: u64 = 64 << 10;
 
 type Next = Poll<Option<io::Result<Frame<Bytes>>>>;
 
-/// The body of an answer.
-pub struct Body(Source);
+pub(crate) struct Body(Source);
 
 enum Source {
     Memory(Bytes),
-    Stream(UnsyncBoxBody<Bytes, io::Error>),
+    File(Box<FileBody>),
 }
 
 impl Body {
-    /// A body that is sent as it comes. One that stays silent for long is cut off.
-    pub fn stream(
-        body: impl hyper::body::Body<Data = Bytes, Error = io::Error> + Send + 'static,
-    ) -> Self {
-        Self(Source::Stream(body.boxed_unsync()))
-    }
-
-    /// The whole body.
-    pub async fn into_bytes(self) -> io::Result<Bytes> {
-        Ok(self.collect().await?.to_bytes())
-    }
-
     pub(crate) fn file(file: std::fs::File, entry: ManifestEntry) -> Self {
         let hash = Sha256Writer::default();
-        Self::stream(FileBody { file: file.into(), left: entry.size, entry, hash })
+        Self(Source::File(Box::new(FileBody { file: file.into(), left: entry.size, entry, hash })))
     }
 }
 
@@ -71,21 +57,21 @@ impl hyper::body::Body for Body {
         match &mut self.get_mut().0 {
             Source::Memory(bytes) if bytes.is_empty() => Poll::Ready(None),
             Source::Memory(bytes) => Poll::Ready(Some(Ok(Frame::data(std::mem::take(bytes))))),
-            Source::Stream(stream) => Pin::new(stream).poll_frame(cx),
+            Source::File(file) => file.poll_chunk(cx),
         }
     }
 
     fn is_end_stream(&self) -> bool {
         match &self.0 {
             Source::Memory(bytes) => bytes.is_empty(),
-            Source::Stream(stream) => stream.is_end_stream(),
+            Source::File(file) => file.left == 0,
         }
     }
 
     fn size_hint(&self) -> SizeHint {
         match &self.0 {
             Source::Memory(bytes) => SizeHint::with_exact(bytes.len() as u64),
-            Source::Stream(stream) => stream.size_hint(),
+            Source::File(file) => SizeHint::with_exact(file.left),
         }
     }
 }
@@ -99,11 +85,8 @@ struct FileBody {
     hash: Sha256Writer,
 }
 
-impl hyper::body::Body for FileBody {
-    type Data = Bytes;
-    type Error = io::Error;
-
-    fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context) -> Next {
+impl FileBody {
+    fn poll_chunk(&mut self, cx: &mut Context) -> Next {
         if self.left == 0 {
             return Poll::Ready(None);
         }
@@ -118,9 +101,5 @@ impl hyper::body::Body for FileBody {
             disk::expect_hash(std::mem::take(&mut self.hash).finish(), &self.entry)?;
         }
         Poll::Ready(Some(Ok(Frame::data(chunk.into()))))
-    }
-
-    fn size_hint(&self) -> SizeHint {
-        SizeHint::with_exact(self.left)
     }
 }

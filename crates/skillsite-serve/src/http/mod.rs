@@ -5,7 +5,7 @@ mod media;
 pub(crate) mod negotiate;
 pub(crate) mod query;
 
-pub use body::Body;
+pub(crate) use body::Body;
 use hyper::{
     HeaderMap, Response, StatusCode,
     header::{self, HeaderName, HeaderValue},
@@ -19,6 +19,7 @@ use crate::{
 };
 
 pub(crate) const JSON: &str = "application/json; charset=utf-8";
+pub(crate) const HTML: &str = "text/html; charset=utf-8";
 /// How long documents and indexes may be cached, in seconds.
 pub(crate) const BRIEFLY: u64 = 60;
 /// Below this, a compressed body saves less than its headers cost.
@@ -29,19 +30,27 @@ const USUAL_HEADERS: usize = 12;
 /// An answer in the making.
 pub(crate) struct Reply(Response<Body>);
 
+/// Whom a site is for, which decides who may keep its answers and which web pages may read them.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Audience {
+    Anyone,
+    TokenHolders,
+    /// It is a preview, which changes with every save and shows what is not to be published.
+    Author,
+}
+
 /// What every answer to one request depends on.
 #[derive(Clone, Copy)]
 pub(crate) struct Exchange<'a> {
     pub(crate) headers: &'a HeaderMap,
-    /// Whether shared caches must not keep the answer.
-    pub(crate) is_private: bool,
+    pub(crate) audience: Audience,
     pub(crate) thread: Thread,
 }
 
 impl Exchange<'_> {
     /// 200 with a JSON body, or 304.
     pub(crate) fn json(&self, content: &Content) -> Attempt<Reply> {
-        let reply = self.content(content, HeaderValue::from_static(JSON), true)?;
+        let reply = self.content(content, const { HeaderValue::from_static(JSON) }, true)?;
         Ok(self.cached(reply, BRIEFLY))
     }
 
@@ -76,7 +85,8 @@ impl Exchange<'_> {
         let encoding = if varies { negotiate::encoding(self.headers) } else { Encoding::Identity };
         let body = || content.encoded(encoding, self.thread).map(Body::from);
         let reply = self.conditional(&content.etags, encoding, media_type, body)?;
-        Ok(if varies { reply.with_static(header::VARY, "accept-encoding") } else { reply })
+        const BY_CODING: HeaderValue = HeaderValue::from_static("accept-encoding");
+        Ok(if varies { reply.with(header::VARY, BY_CODING) } else { reply })
     }
 
     fn conditional(
@@ -100,10 +110,11 @@ impl Exchange<'_> {
     }
 
     fn cached(&self, reply: Reply, max_age: u64) -> Reply {
-        let policy = match (self.is_private, max_age) {
-            (false, BRIEFLY) => HeaderValue::from_static("public, max-age=60"),
-            (false, _) => text_value(format!("public, max-age={max_age}")),
-            (true, _) => text_value(format!("private, max-age={max_age}")),
+        let policy = match (self.audience, max_age) {
+            (Audience::Anyone, BRIEFLY) => const { HeaderValue::from_static("public, max-age=60") },
+            (Audience::Anyone, _) => text_value(format!("public, max-age={max_age}")),
+            (Audience::TokenHolders, _) => text_value(format!("private, max-age={max_age}")),
+            (Audience::Author, _) => HeaderValue::from_static("private, no-cache"),
         };
         reply.with(header::CACHE_CONTROL, policy)
     }
@@ -124,7 +135,7 @@ impl Reply {
     }
 
     pub(crate) fn problem(problem: &Problem) -> Self {
-        let status = StatusCode::from_u16(problem.status).unwrap_or(StatusCode::BAD_REQUEST);
+        let status = status_of(problem);
         let media_type = "application/problem+json; charset=utf-8";
         let reply = Self::uncached(status, media_type, to_json(problem));
         match status {
@@ -168,12 +179,15 @@ impl Reply {
     }
 
     /// Adds what every answer carries, and leaves out the body where only the head was asked for.
-    pub(crate) fn finish(self, is_head: bool) -> Response<Body> {
+    pub(crate) fn finish(self, audience: Audience, is_head: bool) -> Response<Body> {
+        const ANY: HeaderValue = HeaderValue::from_static("*");
         const EXPOSED: HeaderValue =
             HeaderValue::from_static("etag, skill-version, deprecation, sunset, link, retry-after");
-        let Self(mut response) = self
-            .with(header::ACCESS_CONTROL_ALLOW_ORIGIN, const { HeaderValue::from_static("*") })
-            .with(header::ACCESS_CONTROL_EXPOSE_HEADERS, EXPOSED);
+        let Self(mut response) = self;
+        if audience != Audience::Author {
+            response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY);
+            response.headers_mut().insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, EXPOSED);
+        }
         if response.status() == StatusCode::NOT_MODIFIED {
             return response;
         }
@@ -191,6 +205,10 @@ impl From<Response<Body>> for Reply {
     fn from(response: Response<Body>) -> Self {
         Self(response)
     }
+}
+
+pub(crate) fn status_of(problem: &Problem) -> StatusCode {
+    StatusCode::from_u16(problem.status).unwrap_or(StatusCode::BAD_REQUEST)
 }
 
 /// A header value made of validated or percent-encoded parts.

@@ -1,7 +1,6 @@
 //! MCP at `/mcp`, for both generations of the protocol. It keeps no session, so any copy of the
 //! server can answer any request.
 
-mod guard;
 mod handler;
 mod resources;
 mod tools;
@@ -24,36 +23,31 @@ use rmcp::transport::streamable_http_server::{
 };
 use skillsite_model::Problem;
 
-use self::{guard::Guard, handler::Handler};
-use crate::{Options, halt::Attempt, http::Reply, library::Library, visit::Visit};
+use self::handler::Handler;
+use crate::{
+    Options,
+    halt::Attempt,
+    http::{Audience, Reply},
+    library::Library,
+    visit::Visit,
+};
 
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
 
 pub(crate) struct Mcp {
     library: Arc<Library>,
-    guard: Guard,
     is_private: bool,
     timeout: Duration,
 }
 
 impl Mcp {
     pub(crate) fn new(library: Arc<Library>, options: &Options) -> Self {
-        let is_private = options.token_file.is_some();
-        Self { library, guard: Guard::new(options), is_private, timeout: options.timeout }
+        let is_private = options.audience() != Audience::Anyone;
+        Self { library, is_private, timeout: options.timeout }
     }
 
-    pub(crate) async fn answer(
-        &self,
-        request: Parts,
-        body: Incoming,
-        is_proxied: bool,
-        visit: &mut Visit,
-    ) -> Reply {
-        let reply = match self.guard.refusal(&request, is_proxied) {
-            Some(problem) => Err(problem.into()),
-            None => self.exchange(request, body, visit).await,
-        };
-        reply.unwrap_or_else(|halt| {
+    pub(crate) async fn answer(&self, request: Parts, body: Incoming, visit: &mut Visit) -> Reply {
+        self.exchange(request, body, visit).await.unwrap_or_else(|halt| {
             visit.note(|record| record.status = 0);
             Reply::problem(&halt.into_problem())
         })

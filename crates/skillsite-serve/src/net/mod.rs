@@ -5,7 +5,6 @@ mod socket;
 mod target;
 
 use std::{
-    convert::Infallible,
     future::poll_fn,
     io,
     net::{IpAddr, SocketAddr},
@@ -14,14 +13,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hyper::{Request, Response, body::Incoming, service::service_fn};
+use hyper::service::service_fn;
 use hyper_util::{
     rt::{TokioExecutor, TokioIo},
     server::conn::auto::Builder,
 };
 pub use target::TargetFixer;
 use tokio::{
-    net::{TcpListener, TcpSocket},
+    net::{TcpListener, TcpSocket, TcpStream},
     time,
 };
 
@@ -29,14 +28,12 @@ use self::{
     connections::{Activity, Connections},
     socket::Socket,
 };
-use crate::Body;
+use crate::Service;
 
 const MAX_CONNECTIONS: usize = 10_000;
 const MAX_HEAD_BYTES: u32 = 32 << 10;
 const MAX_STREAMS: u32 = 32;
 const BACKLOG: u32 = 4096;
-/// How long answers under way may take once the server stops.
-const GRACE: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(10);
 
 pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -47,33 +44,28 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-/// Answers requests with `handler` until `stop` resolves, then finishes those under way.
-pub(crate) async fn serve<H, F>(
+/// Answers requests until `stop` resolves, then gives those under way as long as it says.
+pub(crate) async fn serve(
     listener: TcpListener,
     timeout: Duration,
-    handler: H,
-    stop: impl Future<Output = ()>,
-) where
-    H: Fn(Request<Incoming>, IpAddr) -> F + Send + Sync + 'static,
-    F: Future<Output = Response<Body>> + Send + 'static,
-{
-    let (handler, protocols) = (Arc::new(handler), Arc::new(protocols()));
+    service: Service,
+    stop: impl Future<Output = Duration>,
+) {
+    let protocols = Arc::new(protocols());
     let mut connections = Connections::new(capacity(), timeout);
     let mut sweeps = time::interval((timeout / 4).clamp(PAUSE, Duration::from_secs(1)));
     let mut stop = pin!(stop);
-    loop {
+    let grace = loop {
         tokio::select! {
-            () = &mut stop => break,
+            grace = &mut stop => break grace,
             _ = sweeps.tick() => connections.sweep(),
             accepted = listener.accept() => match accepted {
                 Ok((stream, peer)) => {
                     // A stream that refuses the option is only slower.
                     let _ = stream.set_nodelay(true);
-                    let activity = Arc::<Activity>::default();
-                    let socket = Socket::new(stream, activity.clone());
-                    let (handler, peer) = (handler.clone(), peer.ip().to_canonical());
-                    let answer = move |request| handler(request, peer);
-                    let task = converse(protocols.clone(), socket, activity.clone(), answer);
+                    let (activity, peer) = (Arc::<Activity>::default(), peer.ip().to_canonical());
+                    let (protocols, service) = (protocols.clone(), service.clone());
+                    let task = converse(protocols, stream, activity.clone(), service, peer);
                     connections.add(tokio::spawn(task), activity);
                 }
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
@@ -83,9 +75,9 @@ pub(crate) async fn serve<H, F>(
                 }
             },
         }
-    }
+    };
     drop(listener);
-    let deadline = Instant::now() + GRACE;
+    let deadline = Instant::now() + grace;
     while !connections.is_empty() && Instant::now() < deadline {
         connections.ask_to_close();
         time::sleep(PAUSE).await;
@@ -102,18 +94,15 @@ fn protocols() -> Builder<TokioExecutor> {
     builder
 }
 
-async fn converse<F>(
+async fn converse(
     protocols: Arc<Builder<TokioExecutor>>,
-    socket: Socket,
+    stream: TcpStream,
     activity: Arc<Activity>,
-    answer: impl Fn(Request<Incoming>) -> F,
-) where
-    F: Future<Output = Response<Body>> + Send + 'static,
-{
-    let service = service_fn(|request| {
-        let response = answer(request);
-        async { Ok::<_, Infallible>(response.await) }
-    });
+    service: Service,
+    peer: IpAddr,
+) {
+    let socket = Socket::new(stream, activity.clone());
+    let service = service_fn(|request| service.clone().answer(request, peer));
     let mut connection = pin!(protocols.serve_connection(TokioIo::new(socket), service));
     let mut is_closing = false;
     // A broken connection is its client's affair.

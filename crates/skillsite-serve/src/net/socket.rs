@@ -31,7 +31,13 @@ impl Socket {
         Self { stream, activity, fixer, backlog: Bytes::new(), is_shut_down: false }
     }
 
-    fn note(&self, written: Poll<io::Result<usize>>) -> Poll<io::Result<usize>> {
+    fn write(&mut self, cx: &mut Context, pieces: &[IoSlice]) -> Poll<io::Result<usize>> {
+        let stream = Pin::new(&mut self.stream);
+        let written = match pieces {
+            // This one is a cheaper system call.
+            [whole] => stream.poll_write(cx, whole),
+            _ => stream.poll_write_vectored(cx, pieces),
+        };
         if written.is_ready() {
             self.activity.note_progress();
         } else {
@@ -69,8 +75,7 @@ impl AsyncWrite for Socket {
         cx: &mut Context,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        let written = Pin::new(&mut self.stream).poll_write(cx, bytes);
-        self.note(written)
+        self.write(cx, &[IoSlice::new(bytes)])
     }
 
     fn poll_write_vectored(
@@ -78,8 +83,7 @@ impl AsyncWrite for Socket {
         cx: &mut Context,
         pieces: &[IoSlice],
     ) -> Poll<io::Result<usize>> {
-        let written = Pin::new(&mut self.stream).poll_write_vectored(cx, pieces);
-        self.note(written)
+        self.write(cx, pieces)
     }
 
     fn is_write_vectored(&self) -> bool {

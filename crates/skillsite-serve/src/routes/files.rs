@@ -9,6 +9,7 @@ use super::Get;
 use crate::{
     halt::Attempt,
     http::{BRIEFLY, Reply},
+    reader::Reader,
     site::{Place, Release, Skill, start_of},
     store::Stored,
     visit::Route,
@@ -28,19 +29,21 @@ impl<'site> Get<'_, 'site> {
         self.reader.visit.note(|record| record.skill = Some(skill.list.id.to_string()));
         self.reader.visit.route = match place {
             Place::Versions => Route::Versions,
-            Place::File(_) | Place::OfLatest => Route::File,
+            Place::File(_) | Place::OfLatest | Place::Page => Route::File,
             _ => Route::Skill,
         };
         let Some(release) = self.release_at(skill, place)? else {
-            return self.send(path, BRIEFLY)?.ok_or_else(|| unknown_path().into());
+            return self.send(path, BRIEFLY);
         };
         let max_age = match place {
             Place::File(_) => self.max_age(release),
             Place::OfLatest => BRIEFLY,
             _ => return self.whole_document(release),
         };
-        let reply = self.send(path, max_age)?.ok_or_else(|| release.unknown_file())?;
-        Ok(self.describe(reply, release))
+        if !site.has(path) {
+            return Err(release.unknown_file().into());
+        }
+        Ok(self.describe(self.send(path, max_age)?, release))
     }
 
     /// Whether the path is that of a retired version's zip, which is listed no more.
@@ -53,7 +56,7 @@ impl<'site> Get<'_, 'site> {
     /// The version that a place belongs to, if to any; 410 if that is retired.
     fn release_at(&mut self, skill: &'site Skill, place: Place) -> Attempt<Option<Release<'site>>> {
         match place {
-            Place::Versions => Ok(None),
+            Place::Versions | Place::Page => Ok(None),
             Place::Latest | Place::OfLatest => self.reader.resolve(skill, None).map(Some),
             Place::Pin(major) => {
                 self.reader.resolve(skill, Some(Range::major(major).as_str())).map(Some)
@@ -72,41 +75,39 @@ impl<'site> Get<'_, 'site> {
         release.entry.sunset.map_or(ONE_DAY, left).min(ONE_DAY).as_secs()
     }
 
-    /// A path that belongs to no skill, or a folder of the catalogue.
+    /// A path that belongs to no skill.
     fn file_of_site(&mut self, path: &str) -> Attempt<Reply> {
         let site = self.reader.site;
-        self.reader.visit.route = if path == layout::INDEX { Route::Index } else { Route::File };
         if path == layout::MANIFEST {
+            self.reader.visit.route = Route::File;
             return self.exchange.json(&site.manifest_content);
         }
-        if let Some(reply) = self.send(path, BRIEFLY)? {
-            return Ok(reply);
-        }
-        if site.has(&format!("{path}/index.html")) {
-            return Ok(self.exchange.redirect(self.link(&format!("{}/", layout::url_path(path)))));
-        }
-        if let Some((id, _)) = Place::of(path).filter(|it| self.reader.find_skill(it.0).is_none()) {
+        if site.has(path) {
+            self.reader.visit.route =
+                if path == layout::INDEX { Route::Index } else { Route::File };
+        } else if let Some((id, _)) = Place::of(path) {
             self.reader.skill(id)?;
         }
-        self.reader.visit.route = Route::Other;
-        Err(unknown_path().into())
+        self.send(path, BRIEFLY)
     }
 
-    /// The file at a path, or the page of a folder; `None` if the manifest lists neither.
-    fn send(&self, path: &str, max_age: u64) -> Attempt<Option<Reply>> {
-        let (site, store) = (self.reader.site, self.reader.store);
-        let path = if path.ends_with('/') { &format!("{path}index.html") } else { path };
-        let Some(entry) = site.manifest.files.get(path) else { return Ok(None) };
-        let file = match site.resident(path) {
-            Some(content) => Stored::Memory(content.clone()),
-            None => store.file(&site.folder, path, entry, self.reader.thread)?,
-        };
-        let reply = self.exchange.file(path, file, max_age)?;
+    fn send(&self, path: &str, max_age: u64) -> Attempt<Reply> {
+        let reply = self.exchange.file(path, self.stored(path)?, max_age)?;
         let is_bundled = path.starts_with("skills/") || path.starts_with(".well-known/");
-        Ok(Some(match is_bundled {
+        Ok(match is_bundled {
             true => reply.with_static(header::CONTENT_SECURITY_POLICY, SANDBOX),
             false => reply,
-        }))
+        })
+    }
+
+    /// The file at a path, or 404 if the manifest lists none.
+    pub(super) fn stored(&self, path: &str) -> Attempt<Stored> {
+        let Reader { site, store, thread, .. } = *self.reader;
+        let entry = site.manifest.files.get(path).ok_or_else(unknown_path)?;
+        match site.resident(path) {
+            Some(content) => Ok(Stored::Memory(content.clone())),
+            None => store.file(&site.folder, path, entry, thread),
+        }
     }
 }
 

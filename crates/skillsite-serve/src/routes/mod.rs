@@ -1,5 +1,6 @@
 //! From a `GET` to its answer: a plain function of the request and the loaded site.
 
+mod catalogue;
 mod files;
 mod listing;
 mod skills;
@@ -11,7 +12,7 @@ use percent_encoding::percent_decode_str;
 
 use crate::{
     halt::Attempt,
-    http::{Exchange, Reply},
+    http::{Audience, Exchange, Reply},
     reader::Reader,
     visit::Route,
 };
@@ -76,14 +77,15 @@ pub(crate) fn answer(
     reader: &mut Reader,
     request: &Parts,
     target: Target,
-    is_private: bool,
+    audience: Audience,
 ) -> Attempt<Reply> {
-    let exchange = Exchange { headers: &request.headers, is_private, thread: reader.thread };
+    let exchange = Exchange { headers: &request.headers, audience, thread: reader.thread };
     let mut get = Get { request, exchange, reader };
     match target {
         Target::Index => get.index(),
         Target::Search => get.search(),
         Target::Skill(rest) => get.skill(rest),
+        Target::File(path) if catalogue::has(path) => get.catalogue(path),
         Target::File(path) => get.file(path),
         Target::Root | Target::Mcp | Target::Health | Target::Metrics => get.root(),
     }

@@ -5,30 +5,34 @@
 
 use bytes::Bytes;
 use foldhash::HashMap;
+use maud::html;
 use serde_json::{Value, json};
-use skillsite_model::{Document, IndexEntry, Sha256, SkillId, layout, text, to_json};
+use skillsite_model::{
+    Document, IndexEntry, SkillId, discovery, frontmatter, layout, llms,
+    rank::{CueFile, Profile},
+    text, to_json,
+};
 
 use super::{LEGACY_INDEX, Site};
 
-/// The skills whose latest version has retired, each with what takes its place.
-pub(super) type Changes = HashMap<SkillId, Option<Fallback>>;
+/// The skills whose latest version has retired, each with the version that takes its place.
+pub(super) type Changes = HashMap<SkillId, Option<Document>>;
 
-pub(super) struct Fallback {
-    pub(super) document: Document,
-    /// The path and hash of its zip.
-    pub(super) archive: Option<(String, Sha256)>,
-}
+/// Rewrites the entry of a listing for the new latest version. `None` takes the entry out.
+type Relist = fn(&Site, &Document, &mut Value) -> Option<()>;
 
-/// Rewrites the entry of a listing for the fallback. `None` takes the entry out.
-type Relist = fn(&Site, &Fallback, &mut Value) -> Option<()>;
-
-/// Each JSON listing: its path, its array, the key of an entry's id, and how to rewrite an entry.
-const JSON_LISTINGS: [(&str, &str, &str, Relist); 4] = [
-    (layout::INDEX, "skills", "id", relist_in_index),
-    (layout::DISCOVERY_INDEX, "skills", "name", relist_in_discovery),
-    (LEGACY_INDEX, "skills", "name", relist_in_legacy_discovery),
-    (layout::MARKETPLACE, "plugins", "name", relist_in_marketplace),
+/// Each JSON listing: its path, a pointer to its array, the key of an entry's id, and how to
+/// rewrite an entry.
+const JSON_LISTINGS: [(&str, &str, &str, Relist); 5] = [
+    (layout::INDEX, "/skills", "id", relist_in_index),
+    ("browse/list.json", "", "id", relist_in_catalogue),
+    (layout::DISCOVERY_INDEX, "/skills", "name", relist_in_discovery),
+    (LEGACY_INDEX, "/skills", "name", relist_in_legacy_discovery),
+    // A plugin needs a zip, which dist may hold only for the latest version.
+    (layout::MARKETPLACE, "/plugins", "name", |_, _, _| None),
 ];
+
+const MAX_DESCRIPTION: usize = 1024;
 
 impl Site {
     /// The new bytes of each listing, and of the other files that are made from a latest version.
@@ -37,31 +41,41 @@ impl Site {
             return Vec::new();
         }
         let json = JSON_LISTINGS.into_iter().filter_map(|(path, array, key, relist)| {
-            let mut listing: Value = serde_json::from_slice(&self.read(path).ok()?).ok()?;
-            listing.get_mut(array)?.as_array_mut()?.retain_mut(|entry| {
+            let mut listing: Value = self.parse(path)?;
+            listing.pointer_mut(array)?.as_array_mut()?.retain_mut(|entry| {
                 let change = entry[key].as_str().and_then(|id| changes.get(id));
                 change.is_none_or(|it| it.as_ref().and_then(|it| relist(self, it, entry)).is_some())
             });
             Some((path, to_json(&listing)))
         });
+        let json =
+            json.chain(self.revise_cues(changes).map(|cues| (CueFile::PATH, to_json(&cues))));
         let text = [
-            (layout::LLMS, revise_llms(&self.text(layout::LLMS), changes)),
+            (layout::LLMS, self.revise_llms(changes)),
             (layout::LLMS_FULL, self.revise_llms_full(changes)),
         ];
         let text = text.into_iter().filter(|(path, _)| self.has(path));
-        let listings = json.chain(text.map(|(path, text)| (path, text.into_bytes())));
-        let made = changes.values().flatten().flat_map(|it| self.made_from(&it.document));
+        let pages = self.paths_under(layout::BROWSE).map(|path| path.as_str());
+        let pages = pages.filter(|path| path.ends_with(".html") && path.matches('/').count() == 1);
+        let pages = pages.map(|path| (path, revise_page(&self.text(path), changes)));
+        let listings = json.chain(text.chain(pages).map(|(path, text)| (path, text.into_bytes())));
+        let made = changes.values().flatten().flat_map(|latest| self.made_from(latest));
         listings.map(|(path, bytes)| (path.to_owned(), bytes.into())).chain(made).collect()
     }
 
     /// A file that cannot be read counts as empty: saying less is safe, and saying the old is not.
     fn text(&self, path: &str) -> String {
-        String::from_utf8_lossy(&self.read(path).unwrap_or_default()).into_owned()
+        String::from_utf8(self.read(path).unwrap_or_default().into()).unwrap_or_default()
+    }
+
+    fn skill_file(&self, document: &Document) -> String {
+        self.text(&layout::file(&document.id, &document.version, layout::SKILL_FILE))
     }
 
     fn made_from(&self, latest: &Document) -> impl Iterator<Item = (String, Bytes)> {
         let Document { id, version, definition, files, .. } = latest;
-        let copies = files.iter().filter(|_| self.has(LEGACY_INDEX)).filter_map(move |file| {
+        let is_copied = self.has(LEGACY_INDEX) && suits_legacy_discovery(latest);
+        let copies = files.iter().filter(move |_| is_copied).filter_map(move |file| {
             let bytes = self.read(&layout::file(id, version, file.path.as_str())).ok()?;
             Some((format!("{}/{id}/{}", layout::LEGACY_DISCOVERY, file.path), bytes))
         });
@@ -70,84 +84,104 @@ impl Site {
         copies.chain(examples)
     }
 
+    fn revise_cues(&self, changes: &Changes) -> Option<CueFile> {
+        let mut cues: CueFile = self.parse(CueFile::PATH)?;
+        cues.skills.retain(|id, _| !changes.contains_key(id));
+        let (_, added) = CueFile::split(changes.values().flatten().map(Profile::from).collect());
+        cues.skills.extend(added.skills);
+        Some(cues)
+    }
+
+    fn revise_llms(&self, changes: &Changes) -> String {
+        let link = |latest: &Document, old: &str| {
+            let Document { id, version, intent, deprecated, .. } = latest;
+            let url = old.split_once("](")?.1.split_once(')')?.0;
+            let base = url.rsplit_once(&format!("skills/{id}/"))?.0;
+            Some(llms::link(base, id, version, intent, deprecated.is_some()))
+        };
+        revise_parts(self.text(layout::LLMS).trim_end(), llms::LINK_START, changes, link) + "\n"
+    }
+
     fn revise_llms_full(&self, changes: &Changes) -> String {
-        let mut revised = String::new();
-        let mut is_retired = false;
-        for line in self.text(layout::LLMS_FULL).split_inclusive('\n') {
-            let opened = line.strip_prefix("<skill id=\"").and_then(|rest| rest.split('"').next());
-            if let Some(id) = opened.filter(|id| self.skills.contains_key(*id)) {
-                is_retired = changes.contains_key(id);
-                if let Some(Some(Fallback { document, .. })) = changes.get(id) {
-                    let Document { version, intent, detail, .. } = document;
-                    revised += &format!(
-                        "<skill id=\"{id}\" version=\"{version}\">\n{intent}\n\n{detail}\n</skill>\n\n"
-                    );
-                }
-            }
-            if !is_retired {
-                revised += line;
-            }
-        }
-        revised
+        revise_parts(&self.text(layout::LLMS_FULL), llms::SECTION_START, changes, |latest, _| {
+            Some(
+                llms::section(&latest.id, &latest.version, self.skill_file(latest).into()).concat(),
+            )
+        })
     }
 }
 
-fn revise_llms(listing: &str, changes: &Changes) -> String {
-    let revise = |line: &str| {
-        let link = line.strip_prefix("- [").and_then(|rest| rest.split_once("]("));
-        let Some((change, rest)) = link.and_then(|(id, rest)| Some((changes.get(id)?, rest)))
-        else {
-            return Some(line.to_owned());
-        };
-        let Document { id, version, intent, .. } = &change.as_ref()?.document;
-        let url =
-            beside(rest.split_once(')')?.0, id, &layout::file(id, version, layout::SKILL_FILE))?;
-        Some(format!("- [{id}]({url}): {}\n", text::one_line(intent)))
-    };
-    listing.split_inclusive('\n').filter_map(revise).collect()
+/// Revises a text in which each skill's part begins with `start` and its id.
+fn revise_parts(
+    text: &str,
+    start: &str,
+    changes: &Changes,
+    relist: impl Fn(&Document, &str) -> Option<String>,
+) -> String {
+    let mut parts = text.split(start);
+    let mut revised = String::with_capacity(text.len());
+    revised.extend(parts.next());
+    for part in parts {
+        match part.split([']', '"']).next().and_then(|id| changes.get(id)) {
+            Some(latest) => revised.extend(latest.as_ref().and_then(|it| relist(it, part))),
+            None => revised.extend([start, part]),
+        }
+    }
+    revised
 }
 
-/// The URL of `path`, given the URL of another file of the same skill.
-fn beside(url: &str, id: &SkillId, path: &str) -> Option<String> {
-    Some(format!("{}{path}", url.rsplit_once(&format!("skills/{id}/"))?.0))
+/// A page of the catalogue's list.
+fn revise_page(page: &str, changes: &Changes) -> String {
+    let mut revised = String::with_capacity(page.len());
+    for piece in page.split_inclusive("</li>") {
+        let (before, item) = piece.split_at(piece.find("<li data-skill=").unwrap_or(piece.len()));
+        revised += before;
+        match item.split('"').nth(1).and_then(|id| changes.get(id)) {
+            None => revised += item,
+            Some(None) => {}
+            Some(Some(Document { id, version, intent, .. })) => {
+                let item = html! {
+                    li data-skill=(id) {
+                        p.heading { a href={ (id) "/" } { (id) } " " small { (version) } }
+                        p.summary { (intent) }
+                    }
+                };
+                revised += &item.into_string();
+            }
+        }
+    }
+    revised
 }
 
-fn relist_in_index(_: &Site, fallback: &Fallback, entry: &mut Value) -> Option<()> {
-    *entry = json!(IndexEntry::from(&fallback.document));
+fn relist_in_index(_: &Site, latest: &Document, entry: &mut Value) -> Option<()> {
+    *entry = json!(IndexEntry::from(latest));
     Some(())
 }
 
-fn relist_in_discovery(site: &Site, fallback: &Fallback, entry: &mut Value) -> Option<()> {
-    let Document { id, version, .. } = &fallback.document;
-    let pinned = site.read(&layout::file(id, version, layout::DISCOVERY_INDEX)).ok()?;
-    let mut pinned: Value = serde_json::from_slice(&pinned).ok()?;
-    let pinned = pinned.pointer_mut("/skills/0")?;
-    let path = match pinned["type"].as_str()? {
-        "archive" => fallback.archive.clone()?.0,
-        _ => layout::file(id, version, layout::SKILL_FILE),
-    };
-    pinned["url"] = beside(entry["url"].as_str()?, id, &path)?.into();
-    *entry = pinned.take();
+fn relist_in_catalogue(site: &Site, latest: &Document, entry: &mut Value) -> Option<()> {
+    relist_in_index(site, latest, entry)?;
+    entry["tags"] = json!(latest.definition.tags);
+    entry["keywords"] = json!(latest.definition.trigger_keywords);
     Some(())
 }
 
-fn relist_in_legacy_discovery(_: &Site, fallback: &Fallback, entry: &mut Value) -> Option<()> {
-    entry["files"] = fallback.document.files.iter().map(|file| file.path.as_str()).collect();
-    describe(&fallback.document, entry);
+/// The version's own index has the entry, with a link that starts further down.
+fn relist_in_discovery(site: &Site, latest: &Document, entry: &mut Value) -> Option<()> {
+    let pinned = layout::file(&latest.id, &latest.version, layout::DISCOVERY_INDEX);
+    *entry = site.parse::<Value>(&pinned)?.pointer_mut("/skills/0")?.take();
+    entry["url"] = format!("../../{}", entry["url"].as_str()?.trim_start_matches("../")).into();
     Some(())
 }
 
-fn relist_in_marketplace(_: &Site, fallback: &Fallback, entry: &mut Value) -> Option<()> {
-    let (path, hash) = fallback.archive.as_ref()?;
-    let url = beside(entry["source"]["url"].as_str()?, &fallback.document.id, path)?;
-    entry["source"]["url"] = url.into();
-    entry["source"]["sha256"] = json!(hash);
-    describe(&fallback.document, entry);
-    Some(())
+fn relist_in_legacy_discovery(site: &Site, latest: &Document, entry: &mut Value) -> Option<()> {
+    let header = frontmatter::to_json(&site.skill_file(latest))?;
+    let description = header.get("description")?.as_str()?.trim();
+    entry["description"] = text::shorten(description, MAX_DESCRIPTION).into();
+    entry["files"] = latest.files.iter().map(|file| file.path.as_str()).collect();
+    entry["version"] = discovery::revision(latest).into();
+    suits_legacy_discovery(latest).then_some(())
 }
 
-/// Clients refresh when `version` changes, and drop an entry whose description is too long.
-fn describe(document: &Document, entry: &mut Value) {
-    entry["description"] = text::shorten(&document.intent, 1024).into();
-    entry["version"] = format!("{}+{}", document.version, &document.digest.0.etag()[..12]).into();
+fn suits_legacy_discovery(document: &Document) -> bool {
+    document.files.iter().all(|file| discovery::legacy_obstacle(file).is_none())
 }

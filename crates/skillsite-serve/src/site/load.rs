@@ -43,6 +43,7 @@ impl Site {
         let site = Self {
             folder: folder.to_owned(),
             manifest_content: Arc::new(Content::new(bytes, &hash)),
+            revision: hash.etag(),
             index: loader.content(&resident, layout::INDEX)?,
             skills: skills.into_iter().map(|skill| (skill.list.id.clone(), skill)).collect(),
             manifest,

@@ -20,11 +20,11 @@ use bytes::Bytes;
 use foldhash::{HashMap, fast::RandomState};
 use indexmap::IndexMap;
 pub(crate) use place::Place;
-use rayon::prelude::*;
+use serde::de::DeserializeOwned;
 pub(crate) use skill::{Release, Skill, start_of};
 use skillsite_model::{
-    Date, Index, IndexEntry, Manifest, RelativePath, Sha256, SkillId, layout,
-    rank::{Profile, Ranker},
+    Date, Index, Manifest, RelativePath, Sha256, SkillId, layout,
+    rank::{CueFile, Ranker},
 };
 
 use crate::{
@@ -38,6 +38,8 @@ pub(crate) struct Site {
     /// Its files are sorted by path.
     pub(crate) manifest: Manifest,
     pub(crate) manifest_content: Arc<Content>,
+    /// Differs between any two builds that differ.
+    pub(crate) revision: String,
     pub(crate) index: Arc<Content>,
     /// Sorted by id.
     pub(crate) skills: IndexMap<SkillId, Arc<Skill>, RandomState>,
@@ -91,22 +93,26 @@ impl Site {
             thread.may_block()?;
         }
         Ok(self.ranker.get_or_init(|| {
-            let index = serde_json::from_slice::<Index>(&self.index.bytes);
-            let entries = index.map(|index| index.skills).unwrap_or_default();
-            let profiles = entries.into_par_iter().filter_map(|entry| self.profile(entry));
-            Ranker::new(profiles.collect::<Vec<_>>())
+            let entries = self.parse::<Index>(layout::INDEX).map(|index| index.skills);
+            let cues: CueFile = self.parse(CueFile::PATH).unwrap_or_default();
+            Ranker::new(cues.join(entries.unwrap_or_default()))
         }))
     }
 
-    fn profile(&self, entry: IndexEntry) -> Option<Profile> {
-        let cues = self.skills.get(&entry.id)?.latest()?.parse().ok()?;
-        Some(Profile { entry, cues })
+    fn parse<T: DeserializeOwned>(&self, path: &str) -> Option<T> {
+        serde_json::from_slice(&self.read(path).ok()?).ok()
     }
 }
 
 /// The index of Agent Skills discovery 0.1.0.
 const LEGACY_INDEX: &str = ".well-known/skills/index.json";
 
-/// The files, llms-full.txt aside, that list every skill.
-const LISTINGS: [&str; 5] =
-    [layout::INDEX, layout::LLMS, layout::DISCOVERY_INDEX, LEGACY_INDEX, layout::MARKETPLACE];
+/// The files that list every skill and stay in memory.
+const LISTINGS: [&str; 6] = [
+    layout::INDEX,
+    CueFile::PATH,
+    layout::LLMS,
+    layout::DISCOVERY_INDEX,
+    LEGACY_INDEX,
+    layout::MARKETPLACE,
+];

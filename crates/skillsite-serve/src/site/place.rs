@@ -15,17 +15,21 @@ pub(crate) enum Place<'a> {
     File(&'a str),
     /// The list of versions.
     Versions,
-    /// Something made from the latest version: its examples, its page, a copy of one of its files.
+    /// Something made from the latest version: its examples, or a copy of one of its files.
     OfLatest,
+    /// Its page in the catalogue.
+    Page,
 }
 
 impl<'a> Place<'a> {
     /// The skill that the path belongs to, as the path spells it, and the part of it.
     pub(crate) fn of(path: &'a str) -> Option<(&'a str, Self)> {
         let Some(rest) = path.strip_prefix("skills/") else {
-            let folders = [layout::LEGACY_DISCOVERY, layout::BROWSE];
-            let rest = folders.iter().find_map(|it| path.strip_prefix(it)?.strip_prefix('/'))?;
-            return Some((rest.split_once('/')?.0, Self::OfLatest));
+            let folders =
+                [(layout::LEGACY_DISCOVERY, Self::OfLatest), (layout::BROWSE, Self::Page)];
+            return folders.into_iter().find_map(|(folder, place)| {
+                Some((path.strip_prefix(folder)?.strip_prefix('/')?.split_once('/')?.0, place))
+            });
         };
         match rest.split_once('/') {
             Some((id, rest)) => Some((id, Self::within_skill(rest)?)),
@@ -68,7 +72,7 @@ mod tests {
             (layout::versions(&id), Place::Versions),
             (layout::examples(&id), Place::OfLatest),
             (format!("{}/a/SKILL.md", layout::LEGACY_DISCOVERY), Place::OfLatest),
-            (format!("{}/a/index.html", layout::BROWSE), Place::OfLatest),
+            (format!("{}/a/index.html", layout::BROWSE), Place::Page),
         ] {
             assert_eq!(Place::of(&path), Some(("a", place)), "{path}");
         }

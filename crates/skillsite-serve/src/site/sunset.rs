@@ -7,14 +7,10 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use skillsite_model::{
-    Date, Document, ManifestEntry, Problem, Range, Status, VersionEntry, layout, to_json,
+    Date, ManifestEntry, Problem, Range, Status, Unresolved, VersionEntry, layout, to_json,
 };
 
-use super::{
-    Place, Site, Skill,
-    listings::{Changes, Fallback},
-    start_of,
-};
+use super::{Place, Site, Skill, listings::Changes, start_of};
 use crate::store::Content;
 
 impl Site {
@@ -39,7 +35,8 @@ impl Site {
             let after = Arc::new(self.bury_versions(before));
             self.repoint_aliases(&after);
             if after.list.latest != before.list.latest {
-                changes.insert(after.list.id.clone(), self.fallback(&after));
+                let latest = after.latest().and_then(|release| release.parse().ok());
+                changes.insert(after.list.id.clone(), latest);
             }
             self.skills.insert(after.list.id.clone(), after);
         }
@@ -81,7 +78,7 @@ impl Site {
         let pins = majors.map(|major| (layout::major_pin(id, major), Range::major(major)));
         for (path, range) in pins.chain([(layout::latest(id), Range::LATEST)]) {
             let target = match skill.list.resolve(&range, self.today) {
-                Ok(entry) | Err(skillsite_model::Unresolved::Retired(entry)) => entry,
+                Ok(entry) | Err(Unresolved::Retired(entry)) => entry,
                 Err(_) => continue,
             };
             let files = &mut self.manifest.files;
@@ -92,22 +89,10 @@ impl Site {
         }
     }
 
-    /// The older version that takes the place of a retired latest one.
-    fn fallback(&self, skill: &Skill) -> Option<Fallback> {
-        let document: Document = skill.latest()?.parse().ok()?;
-        let prefix = format!("skills/{}/{}.", document.id, document.version);
-        let version = document.version.to_string();
-        let is_archive =
-            |path: &&str| Place::of(path).is_some_and(|(_, place)| place == Place::File(&version));
-        let archive = self.paths_under(&prefix).map(|path| path.as_str()).find(is_archive);
-        let archive = archive.map(|path| (path.to_owned(), self.manifest.files[path].sha256));
-        Some(Fallback { document, archive })
-    }
-
     fn remove_retired_files(&mut self, changes: &Changes) {
         let skills = &self.skills;
         self.manifest.files.retain(|path, _| match Place::of(path.as_str()) {
-            Some((id, Place::OfLatest)) => !changes.contains_key(id),
+            Some((id, Place::OfLatest | Place::Page)) => !changes.contains_key(id),
             Some((id, Place::File(version))) => (skills.get(id))
                 .and_then(|skill| skill.release(version))
                 .is_none_or(|release| !release.is_retired()),

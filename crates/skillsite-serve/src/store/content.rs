@@ -44,7 +44,8 @@ impl Encoding {
                 encoder.finish()
             }
             Self::Brotli => {
-                let window = (bytes.len().max(1).ilog2() + 1).clamp(10, 22);
+                // Below 17 bits the encoder falls back to a table that takes a millisecond to clear.
+                let window = (bytes.len().max(1).ilog2() + 1).clamp(17, 22);
                 let mut encoder =
                     brotli::CompressorWriter::new(Vec::new(), 4096, BROTLI_QUALITY, window);
                 encoder.write_all(bytes)?;
@@ -59,13 +60,14 @@ pub(crate) struct Etags([HeaderValue; 3]);
 
 impl Etags {
     pub(crate) fn new(hash: &Sha256) -> Self {
+        // One allocation holds all three, which is quicker to make and to send from.
         let digits = hash.etag();
-        Self(Encoding::ALL.map(|encoding| {
-            let etag = match encoding {
-                Encoding::Identity => ["\"", &digits, "\""].concat(),
-                _ => ["\"", &digits, "-", encoding.name(), "\""].concat(),
-            };
-            HeaderValue::try_from(etag).expect("hex digits are valid in a header")
+        let all =
+            Bytes::from(["\"", &digits, "\" \"", &digits, "-gzip\" \"", &digits, "-br\""].concat());
+        let mut etags = all.split(|&byte| byte == b' ').map(|etag| all.slice_ref(etag));
+        Self(Encoding::ALL.map(|_| {
+            let etag = HeaderValue::from_maybe_shared(etags.next().unwrap_or_default());
+            etag.expect("hex digits are valid in a header")
         }))
     }
 
@@ -109,6 +111,6 @@ impl Content {
             thread.may_process(self.bytes.len())?;
         }
         let compress = || encoding.apply(&self.bytes).expect("writing to memory succeeds");
-        Ok(kept.get_or_init(|| compress().into_boxed_slice().into()).clone())
+        Ok(kept.get_or_init(|| Bytes::copy_from_slice(&compress())).clone())
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps web pages away from MCP, including those that point their own name at this machine.
+//! Keeps web pages away from MCP and previews, also those that point their name at this machine.
 //!
 //! A browser names the page in `Origin` on every POST, and that is checked against a list, never
 //! against `Host`. `Host` is checked too wherever the server can know its own names.
@@ -12,7 +12,7 @@ use hyper::{
 };
 use skillsite_model::Problem;
 
-use crate::Options;
+use crate::{Options, halt::Attempt};
 
 pub(super) struct Guard {
     /// `None` where any name will do.
@@ -28,20 +28,23 @@ impl Guard {
         Self { hosts, origins: options.allowed_origins.clone() }
     }
 
-    /// A trusted proxy has checked the host already.
-    pub(super) fn refusal(&self, request: &Parts, is_proxied: bool) -> Option<Problem> {
+    pub(super) fn check_origin(&self, request: &Parts) -> Attempt<()> {
         let mut origins = request.headers.get_all(ORIGIN).iter();
-        if !origins.all(|origin| origin.to_str().is_ok_and(|origin| self.allows_origin(origin))) {
-            let hint = "The operator can allow it with --allow-origin.";
-            return Some(Problem::new(403, "origin_refused", "This origin may not use MCP.", hint));
+        if origins.all(|origin| origin.to_str().is_ok_and(|origin| self.allows_origin(origin))) {
+            return Ok(());
         }
+        let hint = "The operator can allow it with --allow-origin.";
+        Err(Problem::new(403, "origin_refused", "This origin may not use MCP.", hint).into())
+    }
+
+    pub(super) fn check_host(&self, request: &Parts) -> Attempt<()> {
         let header = || Authority::try_from(request.headers.get(HOST)?.as_bytes()).ok();
         let authority = request.uri.authority().cloned().or_else(header);
-        if is_proxied || authority.is_some_and(|authority| self.allows_host(authority.host())) {
-            return None;
+        if authority.is_some_and(|authority| self.allows_host(authority.host())) {
+            return Ok(());
         }
-        let hint = "The operator can allow it with --allow-host or --trusted-proxy.";
-        Some(Problem::new(403, "host_refused", "MCP does not answer under this host name.", hint))
+        let hint = "The operator can allow it with --allow-host.";
+        Err(Problem::new(403, "host_refused", "This host name is not the server's.", hint).into())
     }
 
     fn allows_origin(&self, origin: &str) -> bool {

@@ -1,0 +1,121 @@
+//! The pages for people.
+
+use hyper::{StatusCode, header};
+use maud::{DOCTYPE, html};
+use skillsite_model::{Problem, Range, layout};
+
+use super::Get;
+use crate::{
+    halt::{Attempt, Halt},
+    http::{Audience, BRIEFLY, HTML, Reply, negotiate, status_of},
+    preview,
+    site::{Place, Release, Skill},
+    store::Stored,
+    visit::Route,
+};
+
+const FOLDER_PAGE: &str = "index.html";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    connect-src 'self'; form-action 'self'; base-uri 'none'";
+
+/// Whether the path lies in the catalogue.
+pub(super) fn has(path: &str) -> bool {
+    path == FOLDER_PAGE || path.split('/').next() == Some(layout::BROWSE)
+}
+
+impl<'site> Get<'_, 'site> {
+    pub(super) fn catalogue(&mut self, path: &str) -> Attempt<Reply> {
+        self.reader.visit.route = Route::File;
+        let reply = match self.page(path) {
+            Err(Halt::Problem(problem)) if negotiate::wants_html(&self.request.headers) => {
+                self.error_page(status_of(&problem), self.explain(&problem).as_bytes())
+            }
+            reply => reply?,
+        };
+        Ok(reply.with_static(header::CONTENT_SECURITY_POLICY, POLICY))
+    }
+
+    fn page(&mut self, path: &str) -> Attempt<Reply> {
+        let site = self.reader.site;
+        if site.has(&format!("{path}/{FOLDER_PAGE}")) {
+            let query = self.request.uri.query().map(|query| format!("?{query}"));
+            let folder = format!("{}/{}", layout::url_path(path), query.unwrap_or_default());
+            return Ok(self.exchange.redirect(self.link(&folder)));
+        }
+        let path = if path.ends_with('/') { &format!("{path}{FOLDER_PAGE}") } else { path };
+        let skill = Place::of(path).map(|(id, _)| self.reader.skill(id)).transpose()?;
+        let retired = skill.and_then(retired_head);
+        if !site.has(path) {
+            // The page went when the version that it showed retired by the clock.
+            let shown = retired.filter(|_| path.ends_with(FOLDER_PAGE));
+            shown.map(|release| self.reader.give(release)).transpose()?;
+        }
+        let file = self.stored(path)?;
+        match file {
+            Stored::Memory(page)
+                if retired.is_some() && skill.and_then(Skill::latest).is_none() =>
+            {
+                Ok(self.error_page(StatusCode::GONE, &page.bytes))
+            }
+            Stored::Memory(page) if self.is_preview() && path.ends_with(".html") => {
+                let page = self.reader.store.keep(self.dressed(&page.bytes))?;
+                self.exchange.file(path, Stored::Memory(page), BRIEFLY)
+            }
+            _ => self.exchange.file(path, file, BRIEFLY),
+        }
+    }
+
+    fn error_page(&self, status: StatusCode, page: &[u8]) -> Reply {
+        Reply::uncached(status, HTML, self.dressed(page))
+    }
+
+    fn is_preview(&self) -> bool {
+        self.exchange.audience == Audience::Author
+    }
+
+    /// The page as it is sent.
+    fn dressed(&self, page: &[u8]) -> Vec<u8> {
+        match self.is_preview() {
+            true => preview::enliven(page, &self.link(""), self.reader.site),
+            false => page.to_vec(),
+        }
+    }
+
+    fn explain(&self, problem: &Problem) -> String {
+        let list = self.link(&format!("{}/", layout::BROWSE));
+        let successor = problem.successor.as_ref().map(|successor| &successor.id);
+        let others =
+            problem.nearest.iter().chain(successor.filter(|id| problem.id.as_ref() != Some(id)));
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta name="viewport" content="width=device-width,initial-scale=1";
+                    title { (problem.title) }
+                    link rel="icon" href={ (list) "icon.svg" };
+                    link rel="stylesheet" href={ (list) "site.css" };
+                }
+                body { main {
+                    h1 { (problem.title) }
+                    p { (problem.detail) " " (problem.reason.as_deref().unwrap_or_default()) }
+                    ul {
+                        @for id in others { li { a href={ (list) (id) "/" } { (id) } } }
+                        @for (id, version) in problem.id.iter().zip(problem.available.iter().flatten()) {
+                            @let file = self.link(&layout::file(id, version, layout::SKILL_FILE));
+                            li { a href=(file) { (id) " " (version) } }
+                        }
+                        li { a href=(list) { "All skills" } }
+                    }
+                } }
+            }
+        };
+        page.into_string()
+    }
+}
+
+/// The highest version that is no prerelease, if it is retired.
+fn retired_head(skill: &Skill) -> Option<Release<'_>> {
+    let mut stable =
+        skill.releases().filter(|release| Range::LATEST.contains(&release.entry.version));
+    stable.next().filter(Release::is_retired)
+}

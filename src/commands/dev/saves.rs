@@ -1,0 +1,128 @@
+//! Hears of changes to the source folder and to the settings.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    sync::mpsc::{self, Receiver, Sender},
+    time::{Duration, Instant},
+};
+
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::{
+    commands::source::Project,
+    failure::{Failure, Outcome},
+    settings,
+};
+
+/// An editor saves in several steps. They are over when none has come for this long.
+const QUIET: Duration = Duration::from_millis(8);
+/// A file that is written without pause must not hold a rebuild back for ever.
+const LONGEST_BURST: Duration = Duration::from_millis(500);
+
+#[derive(PartialEq)]
+enum Signal {
+    Saved,
+    /// The source folder may now be another one, or events were lost.
+    Moved,
+    Stop,
+}
+
+pub(super) struct Saves {
+    signals: Receiver<Signal>,
+    sender: Sender<Signal>,
+    watcher: RecommendedWatcher,
+    has_moved: bool,
+}
+
+/// Dropping it ends [`Saves::wait`].
+pub(super) struct Watching(Sender<Signal>);
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let _ = self.0.send(Signal::Stop);
+    }
+}
+
+impl Saves {
+    pub(super) fn watch(project: &Project) -> Outcome<(Self, Watching)> {
+        let (sender, signals) = mpsc::channel();
+        let (watcher, watching) = (watcher(project, sender.clone())?, Watching(sender.clone()));
+        Ok((Self { signals, sender, watcher, has_moved: false }, watching))
+    }
+
+    /// Waits for the end of the next save. It is false when there will be no more.
+    pub(super) fn wait(&mut self) -> bool {
+        let mut next = self.signals.recv().ok();
+        let started = Instant::now();
+        while let Some(signal) = next {
+            if signal == Signal::Stop {
+                return false;
+            }
+            self.has_moved |= signal == Signal::Moved;
+            if started.elapsed() > LONGEST_BURST {
+                break;
+            }
+            next = self.signals.recv_timeout(QUIET).ok();
+        }
+        true
+    }
+
+    /// Watches the project's source folder anew if it may have been replaced.
+    pub(super) fn follow(&mut self, project: &Project) -> Outcome {
+        if self.has_moved {
+            self.watcher = watcher(project, self.sender.clone())?;
+            self.has_moved = false;
+        }
+        Ok(())
+    }
+}
+
+fn watcher(project: &Project, sender: Sender<Signal>) -> Outcome<RecommendedWatcher> {
+    let (here, root) =
+        (fs::canonicalize(env::current_dir()?)?, fs_err::canonicalize(&project.root)?);
+    let (settings, out) = (here.join(settings::FILE), here.join(&project.settings.out));
+    let places = Places { root: root.clone(), settings, out };
+    let handler = move |event: notify::Result<Event>| {
+        let signal = event.map_or(Some(Signal::Moved), |event| places.signal(&event));
+        // The receiver goes only when the command ends.
+        let _ = signal.map(|signal| sender.send(signal));
+    };
+    // A link is published only if it stays inside the source, where its target is watched anyway.
+    let config =
+        Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+    let start = || {
+        let mut watcher = RecommendedWatcher::new(handler, config)?;
+        // Editors replace a file rather than write to it, so it is the folders that are watched.
+        let outer =
+            [here.as_path()].into_iter().chain(root.parent().filter(|it| it.starts_with(&here)));
+        for folder in outer.filter(|folder| !folder.starts_with(&root)) {
+            watcher.watch(folder, RecursiveMode::NonRecursive)?;
+        }
+        watcher.watch(&root, RecursiveMode::Recursive)?;
+        notify::Result::Ok(watcher)
+    };
+    start()
+        .map_err(|cause| Failure::new(format!("cannot watch {}: {cause}", project.root.display())))
+}
+
+struct Places {
+    root: PathBuf,
+    settings: PathBuf,
+    out: PathBuf,
+}
+
+impl Places {
+    fn signal(&self, event: &Event) -> Option<Signal> {
+        let has = |is_wanted: &dyn Fn(&Path) -> bool| event.paths.iter().any(|it| is_wanted(it));
+        if event.need_rescan() || has(&|path| path == self.root || path == self.settings) {
+            return Some(Signal::Moved);
+        }
+        has(&|path| self.is_source(path)).then_some(Signal::Saved)
+    }
+
+    fn is_source(&self, path: &Path) -> bool {
+        let inside = path.strip_prefix(&self.root);
+        inside.is_ok_and(|inside| !inside.starts_with(".git")) && !path.starts_with(&self.out)
+    }
+}
