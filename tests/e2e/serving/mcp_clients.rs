@@ -22,7 +22,8 @@ fn read_skills(project: &Project, server: &Server, args: &[&str]) -> Value {
 #[ignore = "needs Node 22 and tests/clients/mcp/install"]
 fn the_conformance_suite_passes() {
     let project = site();
-    let server = project.serve("");
+    // The suite looks for a sub-folder in the first skill.
+    let server = project.write("skills/calculator-1.0.0/more/a.md", "More.").ok("build").serve("");
     for scenario in [
         "sep-2640-skills-enumeration",
         "sep-2640-skills-manifest",
