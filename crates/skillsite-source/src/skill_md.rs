@@ -3,9 +3,16 @@
 use std::{borrow::Cow, fmt::Write};
 
 use serde_json::Value;
-use skillsite_model::{Definition, JsonObject, SideEffects, Version, text};
+use skillsite_model::{
+    Definition, JsonObject, SideEffects, Version,
+    frontmatter::{Entry, Node},
+    text,
+};
 
 use crate::{Dialect, Edit, Skill, parse::MAX_DESCRIPTION, yaml};
+
+/// The longest `compatibility` that the standard allows.
+const MAX_COMPATIBILITY: usize = 500;
 
 impl Skill {
     /// An Agent Skill's own file, with only what was repaired changed. A structured skill gets a
@@ -13,10 +20,24 @@ impl Skill {
     pub fn published_text(&self, version: &Version) -> Cow<'_, str> {
         match self.dialect {
             Dialect::AgentSkill => {
-                Edit::apply(&self.file.text, &[self.tidying(), self.repairs.clone()].concat())
+                let mut edits = [self.tidying(), self.repairs.clone()].concat();
+                edits.extend(self.quoted_date());
+                if self.file.text[..self.body_start()].contains(":\t") {
+                    spaces_for_tabs(&self.file.text, self.entries(), &mut edits);
+                }
+                Edit::apply(&self.file.text, &edits)
             }
             Dialect::Structured => Cow::Owned(self.standard_header(version) + &self.sections()),
         }
+    }
+
+    /// OpenCode reads a bare `2026-01-02` as a date, and drops a skill whose description is no text.
+    fn quoted_date(&self) -> Option<Edit> {
+        let span = self.span_of("description");
+        let typed = &self.file.text[span.clone()];
+        let is_date = typed.starts_with(|c: char| c.is_ascii_digit())
+            && typed.bytes().all(|byte| byte.is_ascii_digit() || b"-+:. TtZ".contains(&byte));
+        is_date.then(|| Edit { span, text: yaml::quoted(typed) })
     }
 
     /// The description by which Agent Skills clients choose, at a length that they accept.
@@ -49,9 +70,10 @@ impl Skill {
             JsonObject::from_iter([("version".to_owned(), version.to_string().into())]);
         for (key, value) in &self.extra {
             match (key.as_str(), value) {
-                ("compatibility" | "allowed-tools", Value::String(text)) => {
-                    standard.push((key, text.clone()))
+                ("compatibility", Value::String(text)) => {
+                    standard.push((key, text::shorten(text, MAX_COMPATIBILITY).into_owned()));
                 }
+                ("allowed-tools", Value::String(text)) => standard.push((key, text.clone())),
                 ("allowed-tools", Value::Array(tools)) => {
                     standard.push((key, tools.iter().map(plain).collect::<Vec<_>>().join(" ")));
                 }
@@ -104,6 +126,19 @@ impl Skill {
             let _ = writeln!(text, "\n## {heading}\n\n{}", content.trim_end());
         }
         text
+    }
+}
+
+/// YAML allows a tab after a key's colon, and gray_matter does not.
+fn spaces_for_tabs(text: &str, entries: &[Entry], edits: &mut Vec<Edit>) {
+    for Entry { key_span, value, .. } in entries {
+        if text[key_span.end..].starts_with(":\t") {
+            edits.push(Edit { span: key_span.end + 1..key_span.end + 2, text: " ".to_owned() });
+        }
+        let nested = value.items().unwrap_or(std::slice::from_ref(value));
+        for entries in nested.iter().filter_map(Node::entries) {
+            spaces_for_tabs(text, entries, edits);
+        }
     }
 }
 
