@@ -2,6 +2,7 @@
 
 mod frontmatter;
 mod openapi;
+mod range;
 
 use std::io;
 

@@ -16,7 +16,7 @@ const JSON: &str = "application/json";
 const MARKDOWN: &str = "text/markdown";
 
 /// Every status but 200, with the name of its shared response.
-const RESPONSES: [(u16, &str, &str); 9] = [
+const RESPONSES: [(u16, &str, &str); 10] = [
     (302, "Found", "See `Location`."),
     (304, "NotModified", "`If-None-Match` holds the current ETag."),
     (400, "BadRequest", "A range or another parameter cannot be read."),
@@ -24,12 +24,13 @@ const RESPONSES: [(u16, &str, &str); 9] = [
     (404, "NotFound", "There is no such skill or file."),
     (409, "NoMatchingVersion", "No version is in the range; see `available`."),
     (410, "Retired", "The version is retired; see `successor`. A static host sends this with 200."),
+    (414, "TooLong", "The path and query are over 8 KiB."),
     (429, "TooManyRequests", "Wait as long as `Retry-After` says."),
     (503, "Unavailable", "The site is being replaced or is busy; see `Retry-After`."),
 ];
 
 /// What any route can answer.
-const ALWAYS: [u16; 4] = [304, 401, 429, 503];
+const ALWAYS: [u16; 5] = [304, 401, 414, 429, 503];
 
 /// One `GET`.
 struct Route {
@@ -225,7 +226,7 @@ fn parameters(schemas: &JsonObject) -> Value {
         "range": {
             "name": "version", "in": "query", "example": "^1.2",
             "description": "An npm range, or `latest`. A prerelease is only in a range that names it.",
-            "schema": {"type": "string", "format": "npm-range", "default": "latest"},
+            "schema": super::range::schema(),
         },
         "fields": {
             "name": "fields", "in": "query", "explode": false, "example": ["intent", "inputs"],
