@@ -1,1 +1,97 @@
-//! Other people's clients, validators and hosts, against dist.
+//! Other people's clients and hosts: what dist holds for them, and the real programs at work on it.
+
+mod commands;
+mod headers;
+mod hosts;
+mod installers;
+mod installing;
+mod listings;
+mod outside;
+mod protocol;
+mod schemas;
+mod workflows;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::harness::{Project, repository, shared};
+
+const DISCOVERY: &str = "dist/.well-known/agent-skills/index.json";
+const LEGACY: &str = "dist/.well-known/skills/index.json";
+const MARKETPLACE: &str = "dist/marketplace.json";
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+/// A released project, not yet built. `file-read` has 1.2.0 and 1.3.0, with files whose names need
+/// escaping, and `notes` is a lone SKILL.md.
+fn released() -> Project {
+    let project = Project::new();
+    project.skill("file-read", "version: 1.2.0\nexamples: [{input: a.txt, output: hello}]");
+    project.skill("notes", "tags: [text]");
+    project.write("skills/file-read/references/a b+c.md", "Notes.\n".repeat(100));
+    project.write("skills/file-read/参考/图.png", b"\x89PNG\0\r\n");
+    project.ok("release");
+    project.write("skills/file-read/page.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>");
+    project.edit("skills/file-read/SKILL.md", "The body", "The newer body").ok("release");
+    project
+}
+
+/// A project with the example skills, released as they stand.
+fn examples() -> Project {
+    let project = Project::new();
+    project.copy(&repository("skills"), "skills").remove("skills/.releases").ok("release");
+    project
+}
+
+/// A project with the site of one collection of public skills.
+fn built_from_corpus(collection: &str) -> Project {
+    let project = Project::new();
+    project.run_args(&["build", shared("corpus").join(collection).to_str().unwrap()]).ok();
+    project
+}
+
+fn corpus() -> impl Iterator<Item = Project> {
+    ["wshobson", "ai-research", "marketingskills", "sentry"].into_iter().map(built_from_corpus)
+}
+
+#[track_caller]
+fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap_or_else(|| panic!("{list} is no list"))
+}
+
+#[track_caller]
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is no text"))
+}
+
+fn names(list: &Value) -> Vec<&str> {
+    items(list).iter().map(|entry| text(&entry["name"])).collect()
+}
+
+/// The id and version of each skill in the index.
+fn latest(project: &Project) -> Vec<(String, String)> {
+    let index = project.json("dist/index.json");
+    let pair = |entry: &Value| (text(&entry["id"]).to_owned(), text(&entry["version"]).to_owned());
+    items(&index["skills"]).iter().map(pair).collect()
+}
+
+/// The files that an installer must deliver for one version.
+fn files_of(project: &Project, id: &str, version: &str) -> Files {
+    let mut files = project.files(&format!("dist/skills/{id}/{version}"));
+    files.remove(".well-known/agent-skills/index.json");
+    files
+}
+
+/// The path that a relative link in the file at `from` leads to.
+fn follow(from: &str, link: &str) -> String {
+    let mut parts: Vec<&str> = from.split('/').collect();
+    parts.pop();
+    for part in link.split('/') {
+        match part {
+            ".." => drop(parts.pop().expect("a link that stays in the site")),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}

@@ -1,0 +1,74 @@
+//! skillsite itself, installed the ways that users install it.
+
+use std::{path::Path, process::Command};
+
+use crate::harness::{Project, Run, Server, repository};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const LIBRARIES: [&str; 5] = ["model", "source", "build", "serve", "client"];
+
+/// Cargo, set to reuse the compiled dependencies but to leave the binary under test alone.
+fn cargo(project: &Project, folder: &Path) -> Command {
+    let mut cargo = Command::new("nice");
+    cargo.arg(env!("CARGO")).current_dir(folder).env("CARGO_INCREMENTAL", "0");
+    cargo.env("CARGO_BUILD_BUILD_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
+    cargo.env("CARGO_TARGET_DIR", project.path("target"));
+    cargo
+}
+
+fn install(project: &Project, source: &[&str]) {
+    let mut cargo = cargo(project, &project.path(""));
+    Run::of(cargo.args(["install", "--locked", "--debug", "--root", "."]).args(source)).ok();
+}
+
+/// From nothing to an installed skill, with the installed binary, in a folder of its own.
+fn assert_does_the_main_job(installation: &Project) {
+    let project = Project::new();
+    let skillsite = |args: &[&str]| {
+        let mut command = project.program(installation.path("bin/skillsite"));
+        command.args(args);
+        command
+    };
+    for args in [&["init"][..], &["check", "--strict"], &["release"], &["build"]] {
+        Run::of(&mut skillsite(args)).ok();
+    }
+    let server = Server::start(&project, &mut skillsite(&["serve", "--listen", "127.0.0.1:0"]));
+    let (id, version) = super::latest(&project).remove(0);
+    Run::of(&mut skillsite(&["install", &server.url(), &id, "--dir", "installed"])).ok();
+    assert_eq!(
+        project.read(&format!("installed/{id}/SKILL.md")),
+        project.read(&format!("dist/skills/{id}/{version}/SKILL.md"))
+    );
+    server.get("/browse/").is(200);
+}
+
+#[test]
+#[ignore = "compiles the last commit"]
+fn cargo_installs_from_a_git_url() {
+    let project = Project::new();
+    install(&project, &["--git", &format!("file://{}", repository("").display()), "skillsite"]);
+    assert_does_the_main_job(&project);
+}
+
+#[test]
+#[ignore = "compiles the workspace again"]
+fn cargo_installs_from_the_packages() {
+    let project = Project::new();
+    let package = ["package", "--workspace", "--locked", "--no-verify", "--allow-dirty"];
+    Run::of(cargo(&project, &repository("")).args(package)).ok();
+
+    // The libraries come from their packages too, as they would from a registry.
+    let libraries = LIBRARIES.map(|name| format!("skillsite-{name}"));
+    for name in libraries.iter().map(String::as_str).chain(["skillsite"]) {
+        let package = format!("target/package/{name}-{VERSION}.crate");
+        Run::of(project.program("tar").args(["-xzmf", &package])).ok();
+    }
+    let patches = libraries.map(|name| format!("{name}.path = '{name}-{VERSION}'\n")).concat();
+    project.write(".cargo/config.toml", format!("[patch.crates-io]\n{patches}"));
+    let root = format!("skillsite-{VERSION}");
+    // This points the lock file at the patches, and moves no other version.
+    Run::of(cargo(&project, &project.path(&root)).args(["update", "--workspace"])).ok();
+
+    install(&project, &["--path", &root]);
+    assert_does_the_main_job(&project);
+}
