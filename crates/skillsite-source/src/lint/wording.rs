@@ -79,7 +79,7 @@ const CHINESE_VERBS: &str =
     "读写查获计发创删生调执运安部检列搜转解分提返打关启停更修添显推测构编选找配注加";
 
 static HEDGE: Pattern = pattern!(
-    r"\b(maybe|perhaps|probably|possibly|presumably|hopefully|somehow|more or less|or something|and stuff)\b"
+    r"\b(maybe|perhaps|probably|possibly|presumably|hopefully|somehow|more or less|and stuff)\b"
     "|[不尽盡]?可能性?|大概率?|也[许許]|或[许許]|差不多"
 );
 

@@ -1,0 +1,28 @@
+//! What the rules say of public skills.
+
+use std::collections::BTreeSet;
+
+use super::verdicts;
+use crate::harness::{Project, shared};
+
+#[test]
+#[ignore = "needs the corpus of public skills"]
+fn public_skills_hear_only_of_the_standard_and_their_links() {
+    let run = |folder| {
+        Project::new()
+            .run_args(&["check", shared(folder).to_str().unwrap(), "--format", "json"])
+            .ok()
+    };
+    let heard: BTreeSet<String> = verdicts(&run("corpus")).into_iter().collect();
+    let expected = [
+        "broken-link",
+        "folder-name",
+        "index-budget",
+        "long-body",
+        "missing-trigger",
+        "outside-link",
+    ];
+    assert_eq!(heard, expected.map(|rule| format!("warning {rule}")).into());
+    // Two of this collection's descriptions name no occasion, and the rest is well written.
+    assert_eq!(verdicts(&run("corpus/sentry")), ["warning missing-trigger"; 2]);
+}

@@ -1,0 +1,68 @@
+//! `docs/rules.md`, which is generated from the rule table.
+
+use std::{collections::HashSet, env, fs};
+
+use skillsite_source::{Rule, lint, rules};
+
+use crate::harness::repository;
+
+const INTRODUCTION: &str = "\
+# Rules
+
+<!-- Generated from the rule table: SKILLSITE_BLESS=1 cargo test --test e2e rule_reference -->
+
+`skillsite check --explain RULE` prints the same in a terminal. [Authoring](authoring.md) shows how
+to change a level or allow a rule in one file.
+";
+
+#[test]
+fn the_rule_reference_is_current() {
+    let section = |title: &str, note: &str, belongs: fn(&Rule) -> bool| {
+        let row = |rule: &Rule| {
+            let cell = |text: &str| text.replace('|', r"\|");
+            format!(
+                "| `{}` | {} | {} | {} |\n",
+                rule.name,
+                rule.level,
+                cell(rule.explanation),
+                cell(rule.fix)
+            )
+        };
+        let rows: String = rules::all().filter(|rule| belongs(rule)).map(row).collect();
+        format!(
+            "\n## {title}\n\n{note}\n\n| Rule | Level | Finds | Fix |\n|---|---|---|---|\n{rows}"
+        )
+    };
+    let page = [
+        INTRODUCTION.to_owned(),
+        section(
+            "Errors that cannot be allowed",
+            "No site can be built while one of these stands.",
+            |rule| !rule.adjustable,
+        ),
+        section(
+            "For every skill",
+            "A rule about one field is quiet where that field is absent.",
+            |rule| rule.adjustable && !lint::is_only_for_tools(rule),
+        ),
+        section(
+            "For skills with structured fields",
+            "These leave plain Agent Skills alone.",
+            lint::is_only_for_tools,
+        ),
+    ]
+    .concat();
+
+    let path = repository("docs/rules.md");
+    if env::var_os("SKILLSITE_BLESS").is_some() {
+        fs::write(&path, &page).unwrap();
+    }
+    let written = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(written == page, "docs/rules.md is out of date; run this test with SKILLSITE_BLESS=1");
+}
+
+#[test]
+fn no_two_rules_share_a_name() {
+    let mut names = HashSet::new();
+    rules::all().for_each(|rule| assert!(names.insert(rule.name), "{}", rule.name));
+}
