@@ -62,7 +62,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
     let is_adopting = adopted.is_some();
     let source = SourceArgs { source: adopted.or(Some(source)), date: None };
-    let project = Project::open(source, false)?;
+    let mut project = Project::open(source, false)?;
+    project.options.lint.reads_bundled_pages = true;
     let read = Source::read(&project.root, &project.options, &Bar::new())?;
     if is_adopting {
         console::note(format!("Adopted the skills in {}", project.root.display()));

@@ -47,7 +47,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         return explain::run(rule.as_deref());
     }
     // Read leniently: a skill that `--strict` made invalid would seem missing to those that need it.
-    let project = Project::open(args.source, false)?;
+    let mut project = Project::open(args.source, false)?;
+    project.options.lint.reads_bundled_pages = true;
     let root = &project.root;
     if args.fix {
         for (path, repairs) in lint::fix(root, &project.options, &Bar::new())? {

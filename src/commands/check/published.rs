@@ -55,7 +55,7 @@ impl Args {
             return Ok(Vec::new());
         }
         let today = project.calendar.today;
-        let options = Options { cache: None, today, ..self.access.options(Some(address))? };
+        let options = Options { today, ..self.access.options(Some(address))? };
         let site = Site::new(address.clone(), options);
         let published = match site.published_ids() {
             Err(absent @ Error::NoSite { .. }) if self.allow_unpublished => {

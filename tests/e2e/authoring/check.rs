@@ -44,6 +44,22 @@ fn settings_change_a_level_and_allow_a_rule_in_one_file() {
 }
 
 #[test]
+fn links_in_bundled_pages_start_from_their_own_folder() {
+    let project = Project::new();
+    let sound = "[a](../SKILL.md) [b](b.md) [c](/docs/of/a/site)";
+    project
+        .skill("a", "")
+        .write("skills/a/docs/a.md", sound)
+        .write("skills/a/assets/readme.md", "[a](LICENSE.md)");
+    project
+        .write("skills/a/docs/b.md", "\u{FEFF}# B\r\n\r\n[a](docs/a.md) [b](../../b/SKILL.md)\r\n");
+    let run = project.run("check --format json").ok();
+    assert_eq!(verdicts(&run), ["warning broken-link", "warning outside-link"]);
+    let first = &run.json()["diagnostics"][0];
+    assert_eq!((&first["file"], &first["line"]), (&"skills/a/docs/b.md".into(), &3.into()));
+}
+
+#[test]
 fn a_strict_warning_does_not_make_its_skill_look_missing() {
     let project = Project::new();
     project.skill_with_body("a", "[x](x.md)").skill("b", "depends_on: {a: '*'}");

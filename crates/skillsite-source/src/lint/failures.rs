@@ -1,5 +1,7 @@
 //! Whether an agent knows what to do when something goes wrong, and when to give up.
 
+use std::ops::Range;
+
 use skillsite_model::text::count;
 
 use super::{
@@ -54,8 +56,7 @@ static IF_THEN: Pattern = pattern!(
     r"^(if|when|on)\b[^,:]+(,|:|\bthen\b) ?[a-z]|(如果|若|当).+[则就，,].|[时则].{2}|(->|→|: |：).{2}"
 );
 
-static RETRY: Pattern =
-    pattern!(r"\b(retry|try( it)? again|keep (re)?trying)\b[-_=]?|重[试試]|再[试試]");
+static RETRY: Pattern = pattern!(r"\b(retry|try( it)? again|keep (re)?trying)\b|重[试試]|再[试試]");
 
 static LIMIT: Pattern = pattern!(
     r"\b(once|twice|at most|up to|no more than|max(imum)?|max_[a-z]+)\b|[0-9]x\b"
@@ -63,10 +64,23 @@ static LIMIT: Pattern = pattern!(
     "|最多|至多|不超[过過]|([0-9]|[一两兩二三四五]) ?次"
 );
 
-/// What makes "retry" something other than an order to the agent.
+/// What, before "retry", makes it something other than an order to the agent.
 static NO_ORDER: Pattern = pattern!(
     r"\b(not|never|no|without|nor|avoid|users?|them|a|the|each|every|to)\b( (ever|blindly|automatically))? $"
-    r"|n[’']t $|\b(not|never)\b.*\b(or|and) $|不|禁止|勿|[无無]需|用[户戶]|每次"
+    r"|n[’']t $|\b(not|never)\b.*\b(or|and) $|[-_]$|(不|禁止|勿|[无無]需|每次)[^则就时]{0,4}$|用[户戶]"
+);
+
+/// What, after "retry", makes it a noun or a part of a name such as `Retry-After`.
+static NOUN: Pattern = pattern!(
+    r"^([-_=]| (logic|polic|strateg|rate|budget|loop|schedule|count|attempts|settings|behaviou?r|timing|storm|mechanism|[0-9]+:)"
+    "|策略|机制|逻辑|间隔|次数)"
+);
+
+/// A body also talks about retries. It orders one after a condition or another order, or until
+/// something happens.
+static OCCASION: Pattern = pattern!(
+    r"(?s)\b(if|when|on|wait|then|[45][0-9x]{2})\b.*\b(retry|try( it)? again)\b|\b(retry|again) (it )?(until|forever|if|when|on)\b"
+    r"|\bkeep (re)?trying|(如果|若|[时時则則后後]|失[败敗]|[45][0-9x]{2}).*[重再][试試]|[重再][试試].*直[到至]"
 );
 
 fn few_failure_modes(subject: &Subject, found: &mut Findings) {
@@ -108,14 +122,13 @@ fn incomplete_failure_mode(subject: &Subject, found: &mut Findings) {
 
 fn unbounded_retry(subject: &Subject, found: &mut Findings) {
     for passage in subject.instructions() {
-        let is_order = |span: &std::ops::Range<usize>| {
-            // `Retry-After` is a header, and `retry_count` a name.
-            !passage.text[span.clone()].ends_with(['-', '_', '='])
-                && !passage.text[..span.start].ends_with(['-', '_'])
-                && !NO_ORDER.is_match(lead_in(passage.text, span.start))
+        let text = passage.text;
+        let is_order = |span: &Range<usize>| {
+            !NOUN.is_match(&text[span.end..]) && !NO_ORDER.is_match(lead_in(text, span.start))
         };
-        if let Some(span) = own_matches(&RETRY, passage.text).find(is_order)
-            && !LIMIT.is_match(passage.text)
+        if let Some(span) = own_matches(&RETRY, text).find(is_order)
+            && !LIMIT.is_match(text)
+            && (passage.start < subject.skill.body_start() || OCCASION.is_match(text))
         {
             found.at(passage.place(span), "this retry has no limit");
         }

@@ -1,6 +1,6 @@
-//! Whether the links of a skill's main file still work once the skill is installed by itself.
+//! Whether the links in a skill's Markdown still work once the skill is installed by itself.
 
-use std::{collections::HashSet, ops::Range};
+use std::{cell::LazyCell, collections::HashSet, ops::Range};
 
 use memchr::memmem;
 use percent_encoding::percent_decode_str;
@@ -10,14 +10,14 @@ use skillsite_model::{
     text::{nearest, shorten},
 };
 
-use super::{Audience, Findings, Lint, MAX_FINDINGS, Subject, advice, subject::markdown};
-use crate::{Edit, Skill};
+use super::{Audience, Findings, Lint, Subject, advice, subject::markdown};
+use crate::{Diagnostic, Edit, Skill, SourceFile};
 
 pub(super) static LINTS: &[Lint] = &[
     Lint {
         rule: advice(
             "broken-link",
-            "A link in the body leads to a file or a heading that the published skill does not have. `--fix` mends one that is wrong only in letter case or by its backslashes.",
+            "A link leads to a file or a heading that the published skill does not have. `--fix` mends one in the main file that is wrong only in letter case or by its backslashes.",
             "add the file, or correct the link",
         ),
         audience: Audience::All,
@@ -26,7 +26,7 @@ pub(super) static LINTS: &[Lint] = &[
     Lint {
         rule: advice(
             "outside-link",
-            "A link in the body leads out of the skill's folder. A skill is installed by itself, so the file will not be there.",
+            "A link leads out of the skill's folder. A skill is installed by itself, so the file will not be there.",
             "move the file into the skill, link to its URL, or name the other skill in `depends_on`",
         ),
         audience: Audience::All,
@@ -45,78 +45,150 @@ enum Target<'a> {
     Outside,
 }
 
+/// One Markdown file of a skill.
+#[derive(Clone, Copy)]
+struct Page<'a> {
+    skill: &'a Skill,
+    file: &'a SourceFile,
+    /// The folder in the skill that its links start from; `None` for the main file.
+    folder: Option<&'a str>,
+}
+
 fn broken_link(subject: &Subject, found: &mut Findings) {
-    let skill = subject.skill;
     let is_suspect = |target: &Target| matches!(target, Target::Missing(_) | Target::Heading(_));
-    let mut anchors = None;
-    for (link, span) in links(skill, is_suspect) {
-        let shown = shorten(&link, 100);
-        match target(skill, &link) {
-            _ if found.is_full() => return,
-            Target::Heading(name)
-                if !anchors
-                    .get_or_insert_with(|| anchors_of(skill.body()))
-                    .contains(&letters(name)) =>
-            {
-                found.amended(span, format!("no heading matches `{shown}`"), |finding| {
-                    finding.with_fix("link to a heading of this file")
-                });
+    for page in pages(subject) {
+        let anchors = LazyCell::new(|| anchors_of(page.body()));
+        for (link, span) in page.links(is_suspect) {
+            let shown = shorten(&link, 100);
+            match page.target(&link) {
+                _ if found.is_full() => return,
+                Target::Heading(name) if !anchors.contains(&letters(name)) => {
+                    let message = format!("no heading matches `{shown}`");
+                    found.in_file(page.file, span, message, |finding| {
+                        finding.with_fix("link to a heading of this file")
+                    });
+                }
+                Target::Missing(path) => {
+                    let message = format!("the skill has no file `{}`", shorten(&path, 100));
+                    found.in_file(page.file, span.clone(), message, |it| {
+                        page.suggest(it, &path, span)
+                    });
+                }
+                _ => {}
             }
-            Target::Missing(path) => {
-                let paths = || skill.files.iter().map(|file| file.entry.path.as_str());
-                let is_namesake =
-                    |known: &&str| known.rsplit('/').next() == path.rsplit('/').next();
-                let respelled =
-                    paths().find(|known| known.eq_ignore_ascii_case(&path.replace('\\', "/")));
-                let meant = respelled
-                    .or_else(|| paths().find(is_namesake))
-                    .or_else(|| nearest(&path, paths(), 1).pop());
-                let repair = respelled.and_then(|known| {
-                    let at = span.start + skill.file.text[span.clone()].rfind(&path)?;
-                    Some(Edit { span: at..at + path.len(), text: known.to_owned() })
-                });
-                found.amended(span, format!("the skill has no file `{shown}`"), |mut finding| {
-                    finding.edits.extend(repair);
-                    meant
-                        .into_iter()
-                        .fold(finding, |it, meant| it.with_fix(format!("did you mean `{meant}`?")))
-                });
-            }
-            _ => {}
         }
     }
 }
 
 fn outside_link(subject: &Subject, found: &mut Findings) {
-    let links = links(subject.skill, |target| *target == Target::Outside);
-    for (link, span) in links.into_iter().take(MAX_FINDINGS) {
-        found.at(span, format!("`{}` is outside the skill", shorten(&link, 100)));
+    for page in pages(subject) {
+        for (link, span) in page.links(|target| *target == Target::Outside) {
+            let message = format!("`{}` is outside the skill", shorten(&link, 100));
+            found.in_file(page.file, span, message, |finding| finding);
+        }
     }
 }
 
-/// The links and images whose targets are wanted, each with the place of its target.
-fn links(skill: &Skill, is_wanted: impl Fn(&Target) -> bool) -> Vec<(String, Range<usize>)> {
-    let body = skill.body();
-    // Parsing costs more than all other lints together, and few bodies have a link to complain of.
-    if !candidates(body)
-        .any(|link| link.contains(['<', '(', '\\', '&']) || is_wanted(&target(skill, link)))
-    {
-        return Vec::new();
+fn pages<'a>(subject: &'a Subject) -> impl Iterator<Item = Page<'a>> {
+    let skill = subject.skill;
+    let bundled = subject.bundled_pages().iter().map(move |(path, file)| Page {
+        skill,
+        file,
+        folder: Some(path.rsplit_once('/').map_or("", |(folder, _)| folder)),
+    });
+    std::iter::once(Page { skill, file: &skill.file, folder: None }).chain(bundled)
+}
+
+impl<'a> Page<'a> {
+    fn body(&self) -> &'a str {
+        if self.folder.is_none() { self.skill.body() } else { &self.file.text }
     }
-    let link = |(event, span): (Event, Range<usize>)| match event {
-        Event::Start(
-            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
-        ) if link_type != LinkType::Email && is_wanted(&target(skill, &dest_url)) => {
-            let is_inline = link_type == LinkType::Inline;
-            let within = body[span.clone()].rfind(&*dest_url).filter(|_| is_inline);
-            let span =
-                within.map_or(span.clone(), |at| span.start + at..span.start + at + dest_url.len());
-            let start = skill.body_start();
-            Some((dest_url.into_string(), start + span.start..start + span.end))
+
+    /// The links and images whose targets are wanted, each with the place of its target.
+    fn links(&self, is_wanted: impl Fn(&Target) -> bool) -> Vec<(String, Range<usize>)> {
+        let body = self.body();
+        // Parsing costs more than all other lints together, and few pages have a link to complain of.
+        let needs_parser = |link: &str| link.starts_with('<') || link.contains('\\');
+        if !candidates(body).any(|link| needs_parser(link) || is_wanted(&self.target(link))) {
+            return Vec::new();
         }
-        _ => None,
-    };
-    markdown(body).filter_map(link).collect()
+        let start = self.file.text.len() - body.len();
+        let link = |(event, span): (Event, Range<usize>)| match event {
+            Event::Start(
+                Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
+            ) if link_type != LinkType::Email && is_wanted(&self.target(&dest_url)) => {
+                let within =
+                    body[span.clone()].rfind(&*dest_url).filter(|_| link_type == LinkType::Inline);
+                let (at, length) = within.map_or((0, span.len()), |at| (at, dest_url.len()));
+                let at = start + span.start + at;
+                Some((dest_url.into_string(), at..at + length))
+            }
+            _ => None,
+        };
+        markdown(body).filter_map(link).collect()
+    }
+
+    /// Adds the file that was likely meant, and a repair where there is no doubt of it.
+    fn suggest(&self, mut finding: Diagnostic, path: &str, span: Range<usize>) -> Diagnostic {
+        let paths = || self.skill.files.iter().map(|file| file.entry.path.as_str());
+        let with_slashes = path.replace('\\', "/");
+        let respelled = paths().find(|known| known.eq_ignore_ascii_case(&with_slashes));
+        if let Some(known) = respelled.filter(|_| self.folder.is_none())
+            && let Some(at) = self.file.text[span.clone()].find(path)
+            // Elsewhere than after `](`, the place is the link's text and not its target.
+            && self.file.text[..span.start].trim_end_matches('<').ends_with("](")
+        {
+            let span = span.start + at..span.start + at + path.len();
+            finding.edits.push(Edit { span, text: known.to_owned() });
+        }
+        let is_namesake =
+            |known: &&str| known.rsplit('/').next() == with_slashes.rsplit('/').next();
+        match respelled
+            .or_else(|| paths().find(is_namesake))
+            .or_else(|| nearest(path, paths(), 1).pop())
+        {
+            Some(meant) => finding.with_fix(format!("did you mean `{meant}`?")),
+            None => finding,
+        }
+    }
+
+    fn target<'l>(&self, link: &'l str) -> Target<'l> {
+        let (path, fragment) = link.split_once('#').unwrap_or((link, ""));
+        let path = path.split('?').next().unwrap_or(path);
+        match path.split_once(':').filter(|(scheme, _)| !scheme.contains('/')) {
+            // One letter is a Windows drive.
+            Some((scheme, _)) if scheme.len() == 1 || scheme.eq_ignore_ascii_case("file") => {
+                return Target::Outside;
+            }
+            Some(_) => return Target::Sound,
+            None if path.starts_with("//") || link.contains(['{', '$', '<', '[', '*', '…']) => {
+                return Target::Sound;
+            }
+            // A page that was copied from a web site keeps that site's paths.
+            None if path.starts_with('/') && self.folder.is_some() => return Target::Sound,
+            None if path.starts_with(['/', '~']) => return Target::Outside,
+            None if path.is_empty() && !fragment.is_empty() => return Target::Heading(fragment),
+            None => {}
+        }
+        let decoded = percent_decode_str(path).decode_utf8_lossy();
+        let mut parts = Vec::new();
+        let from_top = self.folder.unwrap_or_default().split('/').chain(decoded.split('/'));
+        for part in from_top.filter(|part| !matches!(*part, "" | ".")) {
+            match part {
+                ".." if parts.pop().is_none() => return Target::Outside,
+                ".." => {}
+                _ => parts.push(part),
+            }
+        }
+        // A bare word, as in `[title](url)`, shows the agent how to write a link.
+        let is_blank = !path.trim_end_matches('.').contains(['.', '/', '\\']);
+        let path = parts.join("/");
+        if is_blank || path.is_empty() || has(self.skill, &path) {
+            Target::Sound
+        } else {
+            Target::Missing(path)
+        }
+    }
 }
 
 /// Each word that may be the target of a link, or of a link's definition.
@@ -133,41 +205,6 @@ fn candidates(body: &str) -> impl Iterator<Item = &str> {
         let rest = &body[at + 2..body.floor_char_boundary(at + 2 + REACH)];
         rest.trim_start().split([')', ' ', '\t', '\n']).next()
     })
-}
-
-fn target<'a>(skill: &Skill, link: &'a str) -> Target<'a> {
-    let (path, fragment) = link.split_once('#').unwrap_or((link, ""));
-    let path = path.split('?').next().unwrap_or(path);
-    match path.split_once(':').filter(|(scheme, _)| !scheme.contains('/')) {
-        // One letter is a Windows drive.
-        Some((scheme, _)) if scheme.len() == 1 || scheme.eq_ignore_ascii_case("file") => {
-            return Target::Outside;
-        }
-        Some(_) => return Target::Sound,
-        None if path.starts_with("//") || link.contains(['{', '$', '<', '[', '*', '…']) => {
-            return Target::Sound;
-        }
-        None if path.starts_with(['/', '~']) => return Target::Outside,
-        None if path.is_empty() && !fragment.is_empty() => return Target::Heading(fragment),
-        None => {}
-    }
-    let decoded = percent_decode_str(path).decode_utf8_lossy();
-    let mut parts = Vec::new();
-    for part in decoded.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        match part {
-            ".." if parts.pop().is_none() => return Target::Outside,
-            ".." => {}
-            _ => parts.push(part),
-        }
-    }
-    // A bare word, as in `[title](url)`, shows the agent how to write a link.
-    let is_blank = !path.trim_end_matches('.').contains(['.', '/', '\\']);
-    let path = parts.join("/");
-    if is_blank || path.is_empty() || has(skill, &path) {
-        Target::Sound
-    } else {
-        Target::Missing(path)
-    }
 }
 
 /// Whether the published skill has that file or folder.

@@ -30,7 +30,7 @@ use subject::Subject;
 
 use crate::{Diagnostic, Level, Options, Rule, Skill, SourceFile, scan};
 
-/// More findings of one rule in one file say nothing new.
+/// More findings of one rule in one skill say nothing new.
 const MAX_FINDINGS: usize = 20;
 
 static LINTS: [&[Lint]; 10] = [
@@ -62,6 +62,10 @@ pub struct Settings {
     pub trigger_words: usize,
     /// The levels of fields in an input.
     pub input_depth: usize,
+    /// Whether the links in bundled Markdown are judged too. That reads each file a second time,
+    /// which `check` can afford and a build cannot.
+    #[serde(skip)]
+    pub reads_bundled_pages: bool,
 }
 
 impl Default for Settings {
@@ -73,6 +77,7 @@ impl Default for Settings {
             structured_body_words: 500,
             trigger_words: 15,
             input_depth: 2,
+            reads_bundled_pages: false,
         }
     }
 }
@@ -117,10 +122,21 @@ impl Findings<'_> {
         message: impl AsRef<str>,
         amend: impl FnOnce(Diagnostic) -> Diagnostic,
     ) {
+        self.in_file(self.file, span, message, amend);
+    }
+
+    /// The same, in any file of the skill.
+    fn in_file(
+        &mut self,
+        file: &SourceFile,
+        span: Range<usize>,
+        message: impl AsRef<str>,
+        amend: impl FnOnce(Diagnostic) -> Diagnostic,
+    ) {
         if !self.is_full() {
             // A message may quote a value, and ends up in CI logs.
             let message = scan::mask_credentials(message.as_ref());
-            self.found.push(amend(self.rule.at(self.file, span, message)));
+            self.found.push(amend(self.rule.at(file, span, message)));
         }
     }
 

@@ -9,13 +9,16 @@ use skillsite_model::{
 };
 
 use super::Settings;
-use crate::{Dialect, Skill, header};
+use crate::{BundledFile, Dialect, Skill, SourceFile, header};
 
 pub(super) const INPUTS: &[&str] = &["inputs", "input_schema", "parameters"];
 pub(super) const OUTPUTS: &[&str] = &["outputs", "output_schema", "returns"];
 
 /// The fields whose every value tells an agent what to do.
 const INSTRUCTIONS: [&str; 3] = ["steps", "failure_modes", "error_codes"];
+
+/// A larger Markdown file is data rather than a page.
+const MAX_PAGE_BYTES: u64 = 1 << 20;
 
 pub(super) struct Subject<'a> {
     pub(super) skill: &'a Skill,
@@ -25,6 +28,7 @@ pub(super) struct Subject<'a> {
     /// The compiled inputs and outputs, which several lints share.
     pub(super) schemas: [OnceCell<Option<Result<Schema, Violation>>>; 2],
     body_prose: OnceCell<Vec<Passage<'a>>>,
+    bundled_pages: OnceCell<Vec<(&'a str, SourceFile)>>,
 }
 
 /// Some of the file's text, exactly as it was typed.
@@ -57,7 +61,14 @@ impl<'a> Subject<'a> {
             || !fields.failure_modes.is_empty()
             || !fields.error_codes.is_empty()
             || !fields.trigger_keywords.is_empty();
-        Self { skill, settings, is_tool, schemas: Default::default(), body_prose: OnceCell::new() }
+        Self {
+            skill,
+            settings,
+            is_tool,
+            schemas: Default::default(),
+            body_prose: OnceCell::new(),
+            bundled_pages: OnceCell::new(),
+        }
     }
 
     /// The value under the first of these keys, unless it could not be read as one of our fields.
@@ -118,6 +129,26 @@ impl<'a> Subject<'a> {
             });
         }
         passages
+    }
+
+    /// The Markdown files beside the main one, by their paths in the skill, if they are to be read.
+    pub(super) fn bundled_pages(&self) -> &[(&'a str, SourceFile)] {
+        let main = &self.skill.file.path;
+        let folder = &main[..main.rfind('/').map_or(0, |at| at + 1)];
+        let page = |file: &'a BundledFile| {
+            let path = file.entry.path.as_str();
+            let lower = path.to_ascii_lowercase();
+            // The links of a template belong to the project that it is copied into.
+            let is_template =
+                ["template", "assets/", "example"].iter().any(|it| lower.contains(it));
+            let is_page =
+                lower.ends_with(".md") && !is_template && file.entry.size <= MAX_PAGE_BYTES;
+            // The reader has just read the file, and reports one that cannot be.
+            let bytes = is_page.then(|| file.read().ok())??;
+            Some((path, SourceFile::decode(&format!("{folder}{path}"), &bytes).0))
+        };
+        let files = self.skill.files.iter().filter(|_| self.settings.reads_bundled_pages);
+        self.bundled_pages.get_or_init(|| files.filter_map(page).collect())
     }
 
     /// The steps, the advice on failures, and the body's paragraphs, list items and table rows.

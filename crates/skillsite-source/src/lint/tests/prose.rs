@@ -192,6 +192,8 @@ fn unbounded_retry() {
     table("unbounded-retry", &modes, &["Retry"], &[]);
     table("unbounded-retry", &modes, &flagged, &passed);
     table("unbounded-retry", body(CLEAN), &flagged, &passed);
+    let talk = ["- Retry attempts and backoff", "When tuning, set retry budgets", "| Auto Retry |"];
+    table("unbounded-retry", body(CLEAN), &[], &talk);
     table("unbounded-retry", body(PLAIN), &[], &flagged);
 }
 
