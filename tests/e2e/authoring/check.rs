@@ -44,15 +44,15 @@ fn settings_change_a_level_and_allow_a_rule_in_one_file() {
 }
 
 #[test]
-fn links_in_bundled_pages_start_from_their_own_folder() {
+fn links_in_bundled_pages_start_from_their_own_folder_or_the_skills() {
     let project = Project::new();
-    let sound = "[a](../SKILL.md) [b](b.md) [c](/docs/of/a/site)";
+    let sound = "[a](../SKILL.md) [b](b.md) [b](docs/b.md) [c](/docs/of/a/site)";
     project
         .skill("a", "")
         .write("skills/a/docs/a.md", sound)
         .write("skills/a/assets/readme.md", "[a](LICENSE.md)");
     project
-        .write("skills/a/docs/b.md", "\u{FEFF}# B\r\n\r\n[a](docs/a.md) [b](../../b/SKILL.md)\r\n");
+        .write("skills/a/docs/b.md", "\u{FEFF}# B\r\n\r\n[a](none.md) [b](../../b/SKILL.md)\r\n");
     let run = project.run("check --format json").ok();
     assert_eq!(verdicts(&run), ["warning broken-link", "warning outside-link"]);
     let first = &run.json()["diagnostics"][0];

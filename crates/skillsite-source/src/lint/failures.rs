@@ -79,7 +79,8 @@ static NOUN: Pattern = pattern!(
 /// A body also talks about retries. It orders one after a condition or another order, or until
 /// something happens.
 static OCCASION: Pattern = pattern!(
-    r"(?s)\b(if|when|on|wait|then|[45][0-9x]{2})\b.*\b(retry|try( it)? again)\b|\b(retry|again) (it )?(until|forever|if|when|on)\b"
+    r"(?s)\b(if|when|on|wait|[45][0-9x]{2})\b.*([,:;|.] |\b(then|and|just|you (can|may|should)) )(retry|try( it)? again)\b"
+    r"|(^|[,:;.] |\b(then|and) )(retry|try( it)? again) (it )?(until|forever|if|when|on (failure|error|timeout))"
     r"|\bkeep (re)?trying|(如果|若|[时時则則后後]|失[败敗]|[45][0-9x]{2}).*[重再][试試]|[重再][试試].*直[到至]"
 );
 

@@ -170,25 +170,33 @@ impl<'a> Page<'a> {
             None if path.is_empty() && !fragment.is_empty() => return Target::Heading(fragment),
             None => {}
         }
-        let decoded = percent_decode_str(path).decode_utf8_lossy();
-        let mut parts = Vec::new();
-        let from_top = self.folder.unwrap_or_default().split('/').chain(decoded.split('/'));
-        for part in from_top.filter(|part| !matches!(*part, "" | ".")) {
-            match part {
-                ".." if parts.pop().is_none() => return Target::Outside,
-                ".." => {}
-                _ => parts.push(part),
-            }
-        }
         // A bare word, as in `[title](url)`, shows the agent how to write a link.
-        let is_blank = !path.trim_end_matches('.').contains(['.', '/', '\\']);
-        let path = parts.join("/");
-        if is_blank || path.is_empty() || has(self.skill, &path) {
-            Target::Sound
-        } else {
-            Target::Missing(path)
+        if !path.trim_end_matches('.').contains(['.', '/', '\\']) && path != ".." {
+            return Target::Sound;
+        }
+        let path = percent_decode_str(path).decode_utf8_lossy();
+        // The standard has paths start from the skill's folder, and Markdown from the page's.
+        let is_in_skill =
+            |folder| resolve(folder, &path).is_some_and(|path| has(self.skill, &path));
+        let folder = self.folder.unwrap_or_default();
+        if is_in_skill(folder) || is_in_skill("") {
+            return Target::Sound;
+        }
+        resolve(folder, &path).map_or(Target::Outside, Target::Missing)
+    }
+}
+
+/// The path in the skill, unless it leads out.
+fn resolve(folder: &str, path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
         }
     }
+    Some(parts.join("/"))
 }
 
 /// Each word that may be the target of a link, or of a link's definition.
@@ -214,7 +222,9 @@ fn has(skill: &Skill, path: &str) -> bool {
         skill.files.get(at).map_or("", |file| file.entry.path.as_str())
     };
     let folder = format!("{path}/");
-    path == SKILL_FILE || first_from(path) == path || first_from(&folder).starts_with(&folder)
+    matches!(path, "" | SKILL_FILE)
+        || first_from(path) == path
+        || first_from(&folder).starts_with(&folder)
 }
 
 /// What `#name` can lead to: headings, and `id` or `name` in HTML.

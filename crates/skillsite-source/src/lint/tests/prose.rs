@@ -192,7 +192,11 @@ fn unbounded_retry() {
     table("unbounded-retry", &modes, &["Retry"], &[]);
     table("unbounded-retry", &modes, &flagged, &passed);
     table("unbounded-retry", body(CLEAN), &flagged, &passed);
-    let talk = ["- Retry attempts and backoff", "When tuning, set retry budgets", "| Auto Retry |"];
+    let talk = [
+        "- Retry attempts and backoff",
+        "When tuning, set retry budgets",
+        "When many clients retry, it is slow",
+    ];
     table("unbounded-retry", body(CLEAN), &[], &talk);
     table("unbounded-retry", body(PLAIN), &[], &flagged);
 }
