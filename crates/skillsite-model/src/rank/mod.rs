@@ -23,9 +23,12 @@ pub const MAX_LIMIT: usize = 100;
 pub const MAX_REQUEST: usize = 1024;
 
 /// BM25's `k1`: how soon repeating a term stops helping.
-const SATURATION: f32 = 1.0;
+const SATURATION: f32 = 1.2;
 /// BM25's `b`: how much a long text dilutes each of its terms.
 const DILUTION: f32 = 0.4;
+/// A term that its skills repeat or go by is a subject, and one that each uses once is more likely
+/// filler. Its worth grows with its mean count, to this power.
+const FOCUS: f32 = 0.3;
 /// What a term costs a skill that has it only among the cases it is not for.
 const PENALTY: f32 = 0.7;
 /// A hit that scores less than this share of the best one is noise.
@@ -76,14 +79,12 @@ impl Ranker {
         let mut skills: Vec<Profile> = skills.into_iter().collect();
         skills.sort_by(|a, b| a.entry.id.cmp(&b.entry.id));
         let mut learner = Learner::new();
-        let mut postings: Vec<Vec<Posting>> = Vec::new();
+        let texts = read_texts(&skills, &mut learner);
+        let mut postings: Vec<Vec<Posting>> = vec![Vec::new(); learner.len()];
         let mut lengths = Vec::with_capacity(skills.len());
         let mut counts: HashMap<usize, Uses> = HashMap::new();
-        for (skill, profile) in (0..).zip(&skills) {
-            for (text, field) in profile.fields() {
-                learner.learn(text, |term| counts.entry(term).or_default().add(field));
-            }
-            postings.resize(learner.len(), Vec::new());
+        for (skill, terms) in (0..).zip(texts) {
+            terms.into_iter().for_each(|(term, field)| counts.entry(term).or_default().add(field));
             lengths.push(counts.values().filter(|uses| uses.pro > 0.0).count() as f32);
             for (term, Uses { pro, contra, is_label }) in counts.drain() {
                 let worth = if pro > 0.0 { pro } else { contra };
@@ -186,13 +187,33 @@ impl Ranker {
     }
 }
 
+/// Every term of each skill, with the field that it stands in.
+fn read_texts(skills: &[Profile], learner: &mut Learner) -> Vec<Vec<(usize, Field)>> {
+    let mut texts = vec![Vec::new(); skills.len()];
+    for (skill, terms) in skills.iter().zip(&mut texts) {
+        for (text, field) in skill.fields() {
+            learner.learn(text, |term| terms.push((term, field)));
+        }
+    }
+    // The other texts are the dictionary by which ids are taken apart, so ids are learnt last.
+    for (skill, terms) in skills.iter().zip(&mut texts) {
+        terms.extend(learner.parts(&skill.entry.id).into_iter().map(|term| (term, Field::Name)));
+    }
+    for (skill, terms) in skills.iter().zip(&mut texts) {
+        learner.learn(skill.entry.id.as_str(), |term| terms.push((term, Field::Name)));
+    }
+    texts
+}
+
 /// Turns the count in each posting into its BM25 score, which is negative for a negative count.
 fn weigh(postings: &mut [Vec<Posting>], lengths: &[f32]) {
     let skills = lengths.len() as f32;
     let average_length = (lengths.iter().sum::<f32>() / skills).max(1.0);
     for postings in postings {
-        let users = postings.iter().filter(|posting| posting.worth > 0.0).count().max(1) as f32;
-        let rarity = (1.0 + (skills - users + 0.5) / (users + 0.5)).ln();
+        let counts = || postings.iter().map(|posting| posting.worth).filter(|&count| count > 0.0);
+        let users = counts().count().max(1) as f32;
+        let focus = (counts().sum::<f32>() / users).max(1.0).powf(FOCUS);
+        let rarity = focus * (1.0 + (skills - users + 0.5) / (users + 0.5)).ln();
         for posting in postings {
             let length = lengths[posting.skill as usize] / average_length;
             let count = posting.worth.abs() / (1.0 - DILUTION + DILUTION * length);

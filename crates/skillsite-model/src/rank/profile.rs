@@ -138,7 +138,7 @@ impl Profile {
         tags.iter().all(|tag| self.has_tag(tag.as_ref()))
     }
 
-    /// Each of its texts, with the field that it counts as.
+    /// Each of its texts but its id, with the field that it counts as.
     pub(super) fn fields(&self) -> impl Iterator<Item = (&str, Field)> {
         let Self { entry, cues } = self;
         let lists = [
@@ -154,7 +154,7 @@ impl Profile {
         let intent = sentences.map(split_disclaimer);
         let intent =
             intent.flat_map(|(pro, contra)| [(pro, Field::Intent), (contra, Field::Against)]);
-        [(entry.id.as_str(), Field::Name)].into_iter().chain(intent).chain(listed)
+        intent.chain(listed)
     }
 }
 

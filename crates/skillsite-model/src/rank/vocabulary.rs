@@ -1,20 +1,24 @@
 //! From words to the numbered terms that the ranker counts.
 //!
-//! The two word lists describe languages and never a catalogue: stop words say nothing, and common
-//! words say little. A small catalogue cannot show that by how often it uses them.
+//! The word lists describe languages and never a catalogue: stop words say nothing, and common or
+//! abstract words say little. A small catalogue cannot show that by how often it uses them.
 
 use foldhash::{HashMap, HashSet};
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::{MAX_REQUEST, words};
+use crate::SkillId;
 
-/// What a common word counts, where any other counts one.
-const COMMON: f32 = 0.5;
+/// What a common or abstract word counts, where any other counts one.
+const VAGUE: f32 = 0.55;
 /// What a term counts that only begins like the one asked for, as `crypto` and `cryptocurrency` do.
-pub(super) const RELATIVE: f32 = 0.5;
+pub(super) const RELATIVE: f32 = 0.6;
 /// Relatives share at least this many letters, and 70% of the shorter one.
 const MIN_SHARED: usize = 4;
 const MAX_RELATIVES: usize = 16;
+/// The shortest part of a compound: at either end of it, and in its middle.
+const MIN_OUTER_PART: usize = 3;
+const MIN_INNER_PART: usize = 4;
 /// What a word adds each time that a request repeats it.
 const REPEATED: f32 = 0.4;
 /// A request tends to begin with its subject, so each of its first 20 words counts a little less.
@@ -46,11 +50,14 @@ pub(super) struct Vocabulary {
     /// Sorted, so that relatives stand together.
     stems: Vec<(String, usize)>,
     stop_words: HashSet<&'static str>,
-    common_stems: HashSet<String>,
+    vague_stems: HashSet<String>,
 }
 
-fn stop_words() -> impl Iterator<Item = &'static str> {
-    include_str!("stop_words.txt").split_whitespace()
+const STOP_WORDS: &str = include_str!("stop_words.txt");
+const VAGUE_WORDS: [&str; 2] = [include_str!("common_words.txt"), include_str!("abstract_words.txt")];
+
+fn listed(list: &str) -> impl Iterator<Item = &str> {
+    list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
 }
 
 fn stem(word: &str) -> String {
@@ -59,7 +66,7 @@ fn stem(word: &str) -> String {
 
 impl Learner {
     pub(super) fn new() -> Self {
-        let words = stop_words().map(|word| (word.to_owned(), None)).collect();
+        let words = listed(STOP_WORDS).map(|word| (word.to_owned(), None)).collect();
         Self { words, stems: HashMap::default(), folded: String::new() }
     }
 
@@ -81,11 +88,29 @@ impl Learner {
         });
     }
 
+    /// The terms of the known words in each unknown word of an id, as `sentencepiece` holds two.
+    pub(super) fn parts(&self, id: &SkillId) -> Vec<usize> {
+        let mut terms = Vec::new();
+        for word in id.as_str().split('-').filter(|word| !self.words.contains_key(*word)) {
+            let mut start = 0;
+            while start < word.len() {
+                let longest = (start + MIN_OUTER_PART..=word.len()).rev().find_map(|end| {
+                    let is_part = start == 0 || end == word.len() || end - start >= MIN_INNER_PART;
+                    let term = self.words.get(&word[start..end]).filter(|_| is_part)?;
+                    Some((end, (*term)?))
+                });
+                start = longest.map_or(start + 1, |(end, _)| end);
+                terms.extend(longest.map(|(_, term)| term));
+            }
+        }
+        terms
+    }
+
     pub(super) fn finish(self) -> Vocabulary {
         let mut stems = Vec::from_iter(self.stems);
         stems.sort_unstable();
-        let common_stems = include_str!("common_words.txt").split_whitespace().map(stem).collect();
-        Vocabulary { stems, stop_words: stop_words().collect(), common_stems }
+        let vague_stems = VAGUE_WORDS.into_iter().flat_map(listed).map(stem).collect();
+        Vocabulary { stems, stop_words: listed(STOP_WORDS).collect(), vague_stems }
     }
 }
 
@@ -116,7 +141,7 @@ impl Vocabulary {
     }
 
     fn substance(&self, stem: &str) -> f32 {
-        if self.common_stems.contains(stem) { COMMON } else { 1.0 }
+        if self.vague_stems.contains(stem) { VAGUE } else { 1.0 }
     }
 
     fn relatives(&self, stem: &str) -> Vec<(usize, f32)> {

@@ -2,7 +2,7 @@
 //! words, which needs no dictionary.
 
 /// Characters that are grammar in Chinese, so that no pair with one of them is a word.
-const PARTICLES: &str = "的了吗呢吧啊我你您请帮把是";
+const PARTICLES: &str = "的了吗呢吧啊我你您帮把是";
 
 /// One word, or one run of characters.
 pub(super) struct Word<'a> {
