@@ -1,1 +1,79 @@
 //! `list`, `search`, `get`, `install` and `call`.
+
+mod access;
+mod cache;
+mod call_input;
+mod call_sending;
+mod costs;
+mod faults;
+mod host;
+mod install;
+mod lock;
+mod reading;
+
+use std::{
+    fs::File,
+    time::{Duration, SystemTime},
+};
+
+use serde_json::Value;
+use skillsite_model::Sha256;
+
+use crate::harness::{Project, Run, skill};
+use host::{Host, Reply};
+
+const CACHE: &str = ".home/.cache/skillsite";
+const INSTALLED: &str = ".agents/skills";
+
+/// Writes one of several versions of a skill that stand side by side.
+fn add_version(project: &Project, name: &str, version: &str, more: &str) {
+    let text = skill(name, &format!("version: {version}\n{more}"));
+    project.write(&format!("skills/{name}-{version}/SKILL.md"), text);
+}
+
+/// A built site with `report` 1.0.0, which needs `chart@^1`, and `chart` 1.0.0 and 1.1.0.
+fn site() -> Project {
+    let project = Project::new();
+    add_version(&project, "chart", "1.0.0", "");
+    add_version(&project, "chart", "1.1.0", "tags: [Visual]\ntrigger_keywords: [histogram]");
+    add_version(&project, "report", "1.0.0", "depends_on: {chart: ^1}");
+    project.write("skills/report-1.0.0/references/参考 a+b.md", "Notes.");
+    project.ok("build");
+    project
+}
+
+/// Changes a published document, and its hash in `versions.json` to match.
+fn forge(project: &Project, id: &str, version: &str, old: &str, new: &str) {
+    let path = format!("dist/skills/{id}/{version}.json");
+    let etag = || Sha256::of(project.read(&path).as_bytes()).etag();
+    let before = etag();
+    project.edit(&path, old, new);
+    project.edit(&format!("dist/skills/{id}/versions.json"), &before, &etag());
+}
+
+/// Makes everything in the cache so many minutes old.
+fn age_cache(project: &Project, minutes: u64) {
+    let then = SystemTime::now() - Duration::from_mins(minutes);
+    for path in project.files(CACHE).keys() {
+        let file = File::options().write(true).open(project.path(CACHE).join(path));
+        file.unwrap().set_modified(then).unwrap();
+    }
+}
+
+/// The ids in a listing or a search answer.
+fn ids(run: &Run) -> Vec<String> {
+    let id = |skill: &Value| skill["id"].as_str().unwrap().to_owned();
+    run.json()["skills"].as_array().unwrap().iter().map(id).collect()
+}
+
+/// A static host with one skill, `weather`, whose endpoint is the host's `/run`.
+fn callable(endpoint: &str, more: &str) -> (Project, Host) {
+    let project = Project::new();
+    project.skill("weather", &format!("endpoint: {{url: /run, {endpoint}}}\n{more}")).ok("build");
+    let host = Host::start(&project);
+    (project, host)
+}
+
+fn call(project: &Project, host: &Host, input: &str, flags: &[&str]) -> Run {
+    project.run_args(&[&["call", &host.url(), "weather", "--input", input], flags].concat())
+}

@@ -41,3 +41,8 @@ pub(crate) fn eventually(what: &str, mut is_done: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(10));
     }
 }
+
+/// What the text costs a model, counted with the real o200k tokenizer.
+pub(crate) fn tokens(text: &str) -> usize {
+    tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
+}

@@ -54,7 +54,8 @@ pub(super) struct Vocabulary {
 }
 
 const STOP_WORDS: &str = include_str!("stop_words.txt");
-const VAGUE_WORDS: [&str; 2] = [include_str!("common_words.txt"), include_str!("abstract_words.txt")];
+const VAGUE_WORDS: [&str; 2] =
+    [include_str!("common_words.txt"), include_str!("abstract_words.txt")];
 
 fn listed(list: &str) -> impl Iterator<Item = &str> {
     list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)

@@ -1,0 +1,102 @@
+//! `skillsite.lock`, and the bare `install` that restores it.
+
+use super::{INSTALLED, add_version, forge, site};
+use crate::harness::Project;
+
+const LOCK: &str = "skillsite.lock";
+/// Users have committed locks like this one, so it is never edited or made again.
+const FORMAT_1: &str = include_str!("format-1.lock");
+
+fn assert_restored(project: &Project) {
+    assert_eq!(project.files(".agents/skills/chart"), project.files("skills/chart-1.1.0"));
+    assert_eq!(project.files(".agents/skills/report"), project.files("skills/report-1.0.0"));
+}
+
+#[test]
+fn a_lock_of_format_1_is_restored_exactly_and_left_as_it_is() {
+    let utf16 = "\u{FEFF}".encode_utf16().chain(FORMAT_1.encode_utf16()).flat_map(u16::to_le_bytes);
+    let windows = format!("\u{FEFF}{}\r\n", FORMAT_1.replace('\n', "\r\n"));
+    for saved in [FORMAT_1.into(), windows.into_bytes(), utf16.collect()] {
+        let project = site();
+        add_version(&project, "chart", "1.2.0", "");
+        assert_restored(project.write(LOCK, &saved).ok("build").ok("install"));
+        project.run("install").ok().says("2 skills up to date");
+        assert_eq!(std::fs::read(project.path(LOCK)).unwrap(), saved);
+    }
+}
+
+#[test]
+fn a_new_lock_is_written_in_format_1() {
+    assert_eq!(site().ok("install dist report@^1").read(LOCK), FORMAT_1);
+}
+
+#[test]
+fn a_changed_digest_fails_until_it_is_accepted() {
+    let project = site();
+    let before = project.ok("install dist report").files(INSTALLED);
+    project.edit("skills/chart-1.1.0/SKILL.md", "The body", "Another body").ok("build");
+    for args in ["install", "install --force", "install dist chart"] {
+        project.run(args).fails().says("chart 1.1.0 on dist does not have the digest");
+    }
+    assert_eq!(project.files(INSTALLED), before);
+    assert_restored(project.ok("install --update"));
+}
+
+#[test]
+fn other_files_under_the_same_digest_fail_too() {
+    let project = site();
+    project.ok("install dist report").remove(".agents");
+    forge(&project, "report", "1.0.0", "a+b.md", "c.md");
+    project.run("install").fails().says("does not have the file hashes that skillsite.lock");
+}
+
+#[test]
+fn a_locked_version_that_has_retired_fails_with_the_way_out() {
+    let project = site();
+    project.ok("install dist report");
+    add_version(&project, "chart", "1.1.0", "retired: true");
+    project.ok("build").run("install").fails().says("1.1.0 is retired").says("install --update");
+    project.run("install --update").ok().says("Updated chart 1.1.0 -> 1.0.0");
+}
+
+#[test]
+fn a_pulled_lock_replaces_the_older_version_without_force() {
+    let project = site();
+    assert_restored(project.ok("install dist chart@1.0.0").write(LOCK, FORMAT_1).ok("install"));
+}
+
+#[test]
+fn a_lock_that_cannot_be_used_is_named_and_kept() {
+    let project = site();
+    project.run("install").fails().says("skillsite.lock has no skills, or does not exist");
+    project.run("install dist").fails().says("skillsite.lock has no skills from dist");
+    for (old, new, message) in [
+        (r#""format": 1"#, r#""format": 2"#, "has format 2, which is newer"),
+        (
+            "  \"folders\"",
+            "<<<<<<< HEAD\n  \"folders\"",
+            "is not valid: key must be a string at line 3",
+        ),
+        (r#""chart": {"#, r#""../chart": {"#, "is not valid: `../chart` is not a skill id"),
+    ] {
+        let lock = project.write(LOCK, FORMAT_1).edit(LOCK, old, new).read(LOCK);
+        project.run("install dist chart").fails().says(&format!("skillsite.lock {message}"));
+        assert_eq!(project.read(LOCK), lock);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lock_alone_cannot_install_outside_its_project() {
+    let (project, outside) = (site(), Project::new());
+    let absolute = outside.path("skills");
+    let climbing = format!("../{}", outside.path("").file_name().unwrap().display());
+    project.link("link", outside.path("").to_str().unwrap());
+    for folder in [absolute.to_str().unwrap(), &climbing, "link/skills"] {
+        project.write(LOCK, FORMAT_1.replace(INSTALLED, folder));
+        project.run("install").fails().says("outside this project");
+        assert!(outside.files("").is_empty());
+    }
+    project.ok("install --dir link/skills");
+    assert!(outside.has("skills/report/SKILL.md"));
+}
