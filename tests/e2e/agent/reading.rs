@@ -44,6 +44,8 @@ fn every_range_gives_npms_answer_from_every_kind_of_site() {
     let sites = Sites::of(project.ok("build"));
     let check = |case: &Value| {
         let range = case["range"].as_str().unwrap();
+        // No argument can hold a NUL, so another control character stands in.
+        let range = range.replace('\0', "\x01");
         let run = sites.agree("get", &[&format!("a@{range}")]);
         // `latest` is the one range that skillsite adds to npm's.
         match if range == "latest" { Some("10.0.0") } else { case["best"].as_str() } {
