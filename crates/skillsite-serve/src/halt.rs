@@ -3,6 +3,8 @@
 //! Answering is plain synchronous code. It first runs on the thread that reads the socket, where
 //! it must not wait; at the first slow step it halts, and is run again on a thread that may.
 
+use std::io;
+
 use skillsite_model::Problem;
 
 pub(crate) type Attempt<T> = Result<T, Halt>;
@@ -12,6 +14,8 @@ pub(crate) enum Halt {
     Problem(Box<Problem>),
     /// The work is too slow for this thread.
     WouldBlock,
+    /// There is no room for another large answer.
+    Busy,
     /// A file on disk is not what the loaded manifest says, so a reload is likely on its way.
     Stale,
 }
@@ -21,7 +25,9 @@ impl Halt {
     pub(crate) fn into_problem(self) -> Box<Problem> {
         let (code, detail) = match self {
             Self::Problem(problem) => return problem,
-            Self::WouldBlock => ("busy", "The server has too many large answers under way."),
+            Self::WouldBlock | Self::Busy => {
+                ("busy", "The server has too many large answers under way.")
+            }
             Self::Stale => ("site_changing", "The file on disk is not the one in manifest.json."),
         };
         let hint = "Try again in a second. If this lasts, tell the operator.";
@@ -32,6 +38,18 @@ impl Halt {
 impl From<Problem> for Halt {
     fn from(problem: Problem) -> Self {
         Self::Problem(Box::new(problem))
+    }
+}
+
+impl From<io::Error> for Halt {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind::{InvalidData, NotADirectory, NotFound};
+
+        if matches!(error.kind(), InvalidData | NotADirectory | NotFound) {
+            return Self::Stale;
+        }
+        let detail = format!("The server cannot read the file: {error}.");
+        Problem::new(503, "unreadable_file", detail, "If this lasts, tell the operator.").into()
     }
 }
 

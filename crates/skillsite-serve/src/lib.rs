@@ -14,7 +14,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `net` | Sockets, timeouts and hyper |
+//! | `net`, `descriptors` | Sockets, timeouts and hyper |
 //! | `service` | One request: `access`, then `routes` or `mcp`, then `metrics` and `log` |
 //! | `http` | Validators, codings, caching and parameters |
 //! | `preview` | Pages that reload themselves and show errors, for an author |
@@ -24,6 +24,7 @@
 //! | `store` | The other files, verified and cached |
 
 mod access;
+mod descriptors;
 mod error;
 mod halt;
 mod http;

@@ -2,12 +2,13 @@
 
 use std::{
     path::Path,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError, Weak},
     time::{Duration, Instant, SystemTime},
 };
 
 use arc_swap::ArcSwap;
 use skillsite_model::{Date, Problem, layout};
+use tokio::sync::Semaphore;
 
 use crate::{
     Error,
@@ -18,6 +19,8 @@ use crate::{
     visit::Visit,
 };
 
+/// How many are made at once: enough to hide a slow disk, and few enough to bound their memory.
+pub(crate) const SLOW_ANSWERS: usize = 8;
 /// How long a request waits for the reload that explains a changed file.
 const PATIENCE: Duration = Duration::from_secs(3);
 const RECHECK: Duration = Duration::from_millis(20);
@@ -25,16 +28,28 @@ const RECHECK: Duration = Duration::from_millis(20);
 pub(crate) struct Library {
     site: ArcSwap<Site>,
     store: Store,
+    /// A request waits here rather than in the threads' queue, so it is gone once its client is.
+    turns: Arc<Semaphore>,
     pub(crate) clock: fn() -> SystemTime,
     /// The stamp of the loaded manifest. Whoever replaces the site holds this lock.
     loaded: Mutex<Option<Stamp>>,
 }
 
 impl Library {
-    pub(crate) fn open(folder: &Path, clock: fn() -> SystemTime) -> Result<Self, Error> {
+    pub(crate) fn open(
+        folder: &Path,
+        store: Store,
+        clock: fn() -> SystemTime,
+    ) -> Result<Self, Error> {
         let stamp = Stamp::at(&folder.join(layout::MANIFEST));
         let site = ArcSwap::from_pointee(Site::load(folder, None, Date::at(clock()))?);
-        Ok(Self { site, store: Store::new(), clock, loaded: Mutex::new(stamp) })
+        Ok(Self {
+            site,
+            store,
+            turns: Arc::new(Semaphore::new(SLOW_ANSWERS)),
+            clock,
+            loaded: Mutex::new(stamp),
+        })
     }
 
     /// How many skills have a latest version.
@@ -86,23 +101,33 @@ impl Library {
         visit: &mut Visit,
         work: impl Fn(&mut Reader) -> Attempt<T> + Send + Sync + 'static,
     ) -> Result<T, Box<Problem>> {
-        let (work, deadline) = (Arc::new(work), Instant::now() + PATIENCE);
+        let (work, mut deadline) = (Arc::new(work), None);
         loop {
+            let turn = self.turns.clone().acquire_owned().await;
             let tried = Arc::downgrade(&self.site.load());
             let (library, work, mut notes) = (self.clone(), work.clone(), visit.clone());
-            let task = move || (library.attempt(Thread::Blocking, &mut notes, &*work), notes);
+            let task = tokio::task::spawn_blocking(move || {
+                let _turn = turn;
+                (library.attempt(Thread::Blocking, &mut notes, &*work), notes)
+            });
             let outcome;
-            (outcome, *visit) = (tokio::task::spawn_blocking(task).await)
-                .unwrap_or_else(|_| (Err(Halt::WouldBlock), Visit::default()));
-            let is_replaced = || !std::ptr::eq(tried.as_ptr(), Arc::as_ptr(&self.site.load()));
-            while matches!(outcome, Err(Halt::Stale)) && !is_replaced() && Instant::now() < deadline
-            {
-                tokio::time::sleep(RECHECK).await;
-            }
-            if !matches!(outcome, Err(Halt::Stale)) || Instant::now() >= deadline {
+            (outcome, *visit) = task.await.unwrap_or_else(|_| (Err(Halt::Busy), Visit::default()));
+            let deadline = *deadline.get_or_insert_with(|| Instant::now() + PATIENCE);
+            if !matches!(outcome, Err(Halt::Stale)) || !self.is_replaced(&tried, deadline).await {
                 return outcome.map_err(Halt::into_problem);
             }
         }
+    }
+
+    /// Waits for another site to take that one's place, and says whether one did in time.
+    async fn is_replaced(&self, site: &Weak<Site>, deadline: Instant) -> bool {
+        while Instant::now() < deadline {
+            if !std::ptr::eq(site.as_ptr(), Arc::as_ptr(&self.site.load())) {
+                return true;
+            }
+            tokio::time::sleep(RECHECK).await;
+        }
+        false
     }
 
     pub(crate) fn store(&self) -> &Store {

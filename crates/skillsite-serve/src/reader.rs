@@ -109,8 +109,10 @@ impl<'a> Reader<'a> {
 
     /// Refuses a field that no document can have. One that only this document lacks is left out.
     fn check_fields(&self, view: &View, found: &Fields, release: Release) -> Attempt<()> {
-        let mut absent =
-            view.fields.iter().flatten().filter(|it| !found.contains_key(*it)).peekable();
+        let is_given = |name: &str| {
+            found.contains_key(name) || view.with_dependencies && name == "dependencies"
+        };
+        let mut absent = view.fields.iter().flatten().filter(|name| !is_given(name)).peekable();
         if absent.peek().is_none() {
             return Ok(());
         }

@@ -12,10 +12,13 @@ use std::{
 
 use tokio::{net::TcpListener, runtime::Runtime, sync::Notify};
 
-use crate::{Error, Event, Options, Report, Service, net, watch::watch};
+use crate::{
+    Error, Event, Options, Report, Service, descriptors::Budget, library::SLOW_ANSWERS, net,
+    watch::watch,
+};
 
-/// Enough to hide a slow disk, and few enough to bound what slow work holds in memory.
-const BLOCKING_THREADS: usize = 8;
+/// Half for slow answers, and half for the files that are being streamed.
+const BLOCKING_THREADS: usize = 2 * SLOW_ANSWERS;
 /// How long answers under way may take once the server stops.
 const GRACE: Duration = Duration::from_secs(10);
 
@@ -26,6 +29,7 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     service: Service,
+    connections: usize,
     timeout: Duration,
     report: Report,
     stopper: Stopper,
@@ -52,7 +56,8 @@ impl Server {
         report: impl Fn(Event) + Send + Sync + 'static,
     ) -> Result<Self, Error> {
         let report: Report = Arc::new(report);
-        let service = Service::open(dist, options, &report)?;
+        let Budget { connections, streamed_files } = Budget::claim();
+        let service = Service::open(dist, options, streamed_files, &report)?;
         let mut builder = tokio::runtime::Builder::new_multi_thread();
         let runtime = builder.max_blocking_threads(BLOCKING_THREADS).enable_all().build();
         let runtime = runtime.map_err(Error::System)?;
@@ -63,6 +68,7 @@ impl Server {
             address: listener.local_addr().map_err(refused)?,
             listener,
             service,
+            connections,
             timeout: options.timeout,
             report,
             stopper: Stopper::default(),
@@ -88,7 +94,9 @@ impl Server {
 
     /// Serves, and takes up rebuilds, until SIGINT, SIGTERM or the [`Stopper`].
     pub fn run(self) {
-        let Self { listener, service, timeout, report, stopper, signal, runtime, .. } = self;
+        let Self {
+            listener, service, connections, timeout, report, stopper, signal, runtime, ..
+        } = self;
         let shared = service.0.clone();
         // A preview's pages always have a request waiting.
         let grace = if shared.is_preview() { Duration::ZERO } else { GRACE };
@@ -102,7 +110,8 @@ impl Server {
                 scope.spawn(move || watch(shared, report, &stopped));
             }
             // On a worker, accepting a connection and serving it need no other thread.
-            let _ = runtime.block_on(runtime.spawn(net::serve(listener, timeout, service, stop)));
+            let serving = net::serve(listener, connections, timeout, service, stop);
+            let _ = runtime.block_on(runtime.spawn(serving));
         });
         runtime.shutdown_background();
         if let Some(log) = &shared.log {

@@ -16,6 +16,7 @@ use crate::{
     metrics::Metrics,
     preview::{self, Preview},
     routes::{self, Target},
+    store::Store,
     visit::{Visit, clipped},
 };
 
@@ -44,9 +45,14 @@ enum Later {
 }
 
 impl Service {
-    pub(crate) fn open(dist: &Path, options: &Options, report: &Report) -> Result<Self, Error> {
+    pub(crate) fn open(
+        dist: &Path,
+        options: &Options,
+        streamed_files: usize,
+        report: &Report,
+    ) -> Result<Self, Error> {
         let gate = Gate::new(options)?;
-        let library = Arc::new(Library::open(dist, options.clock)?);
+        let library = Arc::new(Library::open(dist, Store::new(streamed_files), options.clock)?);
         let log = options.access_log.as_ref().map(|target| AccessLog::open(target, report.clone()));
         let (log, mcp) = (log.transpose()?, Mcp::new(library.clone(), options));
         let (metrics, preview, audience) = (Metrics::new(), Preview::default(), options.audience());
@@ -131,8 +137,8 @@ impl Shared {
                 routes::answer(reader, request, target, self.audience)
             }) {
                 Ok(reply) => Ok(reply),
-                Err(Halt::Problem(problem)) => Ok(Reply::problem(&problem)),
                 Err(Halt::WouldBlock | Halt::Stale) => Err(Later::Blocking),
+                Err(halt) => Ok(Reply::problem(&halt.into_problem())),
             },
         }
     }

@@ -93,13 +93,35 @@ fn crowd(server: &Server, size: usize) -> Vec<TcpStream> {
 }
 
 #[cfg(unix)]
+fn serve_with_64_descriptors(project: &crate::harness::Project) -> Server {
+    let script = "ulimit -n 64 && exec \"$0\" serve --listen 127.0.0.1:0 --timeout 600";
+    let binary = env!("CARGO_BIN_EXE_skillsite");
+    Server::start(project, project.program("sh").args(["-c", script, binary]))
+}
+
+#[cfg(unix)]
+#[test]
+fn downloads_that_nobody_reads_leave_descriptors_for_others() {
+    let (project, _) = super::site_with_a_large_file();
+    let server = serve_with_64_descriptors(&project);
+    let large = format!("/{}", super::LARGE);
+    let stall = |_| {
+        let mut connection = server.connect();
+        write!(connection.stream.get_mut(), "GET {large} HTTP/1.1\r\n\r\n").unwrap();
+        (connection.response("HEAD").status, connection)
+    };
+    let stalled: Vec<_> = (0..25).map(stall).collect();
+    assert_eq!((stalled[0].0, stalled[24].0), (200, 503));
+    server.get("/skills/big/0.0.0/SKILL.md").is(200);
+    drop(stalled);
+    eventually("it can be had again", || server.get(&large).status == 200);
+}
+
+#[cfg(unix)]
 #[test]
 fn with_few_descriptors_quiet_connections_make_room() {
     let project = site();
-    let mut limited = project.program("sh");
-    let script = "ulimit -n 64 && exec \"$0\" serve --listen 127.0.0.1:0 --timeout 600";
-    let server =
-        Server::start(&project, limited.args(["-c", script, env!("CARGO_BIN_EXE_skillsite")]));
+    let server = serve_with_64_descriptors(&project);
     let _crowd = crowd(&server, 200);
     project.skill("new", "").ok("build");
     eventually("a reload still works", || server.get("/api/skills/new").status == 200);

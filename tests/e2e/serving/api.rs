@@ -25,6 +25,8 @@ fn a_range_gives_the_bytes_of_its_highest_version() {
         ("/skills/file-read.json", "2.0.0"),
         ("/skills/file-read/v1.json", "1.2.0"),
         ("/skills/file-read/1.2.0.json", "1.2.0"),
+        ("/api/skills/file-read/1.2.0", "1.2.0"),
+        ("/api/skills/file-read@^1", "1.2.0"),
     ] {
         let answer = server.get(target).is(200);
         assert_eq!(answer.text(), project.read(&format!("dist/skills/file-read/{version}.json")));
@@ -79,7 +81,10 @@ fn a_problem_says_what_to_do_next() {
         ("file-read?include=all", 400, "invalid_parameter", "available", &available),
         ("file-raed", 404, "unknown_skill", "nearest", &json!(["file-read"])),
         ("file-raed/versions", 404, "unknown_skill", "nearest", &json!(["file-read"])),
-        ("file-read/9.0.0.json", 404, "unknown_path", "retryable", &json!(false)),
+        ("file-read/9.0.0.json", 404, "unknown_path", "available", &available),
+        ("file-read/9.0.0/SKILL.md", 404, "unknown_path", "available", &available),
+        ("file-read/v9.json", 404, "unknown_path", "available", &available),
+        ("file-read/notes.md", 404, "unknown_path", "retryable", &json!(false)),
     ] {
         let answer = server.get(&format!("/api/skills/{target}")).is(status);
         let problem = answer.json();
@@ -160,7 +165,7 @@ fn include_deps_adds_each_needed_version_once() {
     assert_eq!(each(&needed, "id"), ["chart", "table", "units"]);
     assert_eq!(needed[2], project.json("dist/skills/units/1.0.0.json"));
 
-    let trimmed = server.get("/api/skills/chart?include=deps&fields=name").json();
+    let trimmed = server.get("/api/skills/chart?include=deps&fields=name,dependencies").json();
     assert_eq!(
         trimmed["dependencies"][0],
         json!({"id": "table", "version": "1.1.0", "name": "table"})

@@ -5,7 +5,7 @@ use std::{fs, io::Write};
 use serde_json::Value;
 
 use super::get_with;
-use crate::harness::{Project, Server, eventually};
+use crate::harness::{Project, Run, Server, eventually, repository, skill};
 
 const SOURCE: &str = "skills/notes/SKILL.md";
 
@@ -117,7 +117,7 @@ fn it_follows_the_settings_and_a_source_folder_that_is_replaced() {
     let server = dev(&project);
     project.write("skillsite.toml", "titel = 'Renamed'");
     eventually("the slip is shown", || errors(&server).contains("skillsite.toml"));
-    project.write("other/memo/SKILL.md", crate::harness::skill("memo", ""));
+    project.write("other/memo/SKILL.md", skill("memo", ""));
     project.write("skillsite.toml", "title = 'Renamed'\nsource = 'other'");
     comes_to_show(&server, "/browse/memo/", "Renamed");
 
@@ -148,4 +148,16 @@ fn stopping_it_leaves_nothing_behind() {
     super::terminate(&server);
     assert!(server.process.wait().unwrap().success());
     assert_eq!(fs::read_dir(project.path("scratch")).unwrap().count(), 0);
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+fn a_browser_reloads_and_shows_errors() {
+    let project = notes();
+    let server = dev(&project);
+    let mut node = project.program("node");
+    Run::of(
+        node.arg(repository("tests/clients/browser/preview.mjs")).args([&server.url(), SOURCE]),
+    )
+    .ok();
 }

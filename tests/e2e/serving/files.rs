@@ -4,17 +4,7 @@ use std::io::{Read, Write};
 
 use skillsite_model::layout::url_path;
 
-use super::{etag_of, get_with, site};
-use crate::harness::Project;
-
-const LARGE: &str = "skills/big/0.0.0/model.bin";
-
-fn site_with_a_large_file() -> (Project, Vec<u8>) {
-    let bytes = (0..=u8::MAX).collect::<Vec<_>>().repeat(80_000);
-    let project = Project::new();
-    project.skill("big", "").write("skills/big/model.bin", &bytes).ok("build");
-    (project, bytes)
-}
+use super::{LARGE, etag_of, get_with, site, site_with_a_large_file};
 
 #[test]
 fn every_file_of_the_manifest_is_served_as_it_is() {

@@ -29,6 +29,9 @@ fn the_conformance_suite_passes() {
         "sep-2640-skills-manifest",
         "sep-2640-skills-directory",
         "dns-rebinding-protection",
+        "server-stateless",
+        "caching",
+        "http-header-validation",
         "tools-list",
         "resources-list",
     ] {

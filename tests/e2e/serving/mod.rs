@@ -41,6 +41,17 @@ fn site() -> Project {
     project
 }
 
+const LARGE: &str = "skills/big/0.0.0/model.bin";
+
+/// A built site with a file at [`LARGE`] that no socket can buffer, and that file's bytes.
+fn site_with_a_large_file() -> (Project, Vec<u8>) {
+    let bytes = (0..=u8::MAX).collect::<Vec<_>>().repeat(80_000);
+    let project = Project::new();
+    project.write("skillsite.toml", "outputs = { discovery = false, legacy_discovery = false }");
+    project.skill("big", "").write("skills/big/model.bin", &bytes).ok("build");
+    (project, bytes)
+}
+
 fn get_with(server: &Server, target: &str, headers: &[(&str, &str)]) -> Response {
     server.connect().request("GET", target, headers, b"")
 }

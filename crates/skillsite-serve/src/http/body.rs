@@ -9,9 +9,12 @@ use std::{
 use bytes::Bytes;
 use hyper::body::{Frame, SizeHint};
 use skillsite_model::{ManifestEntry, Sha256Writer};
-use tokio::io::{AsyncRead, ReadBuf};
+use tokio::{
+    io::{AsyncRead, ReadBuf},
+    sync::OwnedSemaphorePermit,
+};
 
-use crate::store::disk;
+use crate::store::{Streamed, disk};
 
 const CHUNK_BYTES: u64 = 64 << 10;
 
@@ -24,10 +27,10 @@ enum Source {
     File(Box<FileBody>),
 }
 
-impl Body {
-    pub(crate) fn file(file: std::fs::File, entry: ManifestEntry) -> Self {
-        let hash = Sha256Writer::default();
-        Self(Source::File(Box::new(FileBody { file: file.into(), left: entry.size, entry, hash })))
+impl From<Streamed> for Body {
+    fn from(Streamed { file, entry, place }: Streamed) -> Self {
+        let (file, left, hash) = (file.into(), entry.size, Sha256Writer::default());
+        Self(Source::File(Box::new(FileBody { file, entry, left, hash, _place: place })))
     }
 }
 
@@ -83,6 +86,7 @@ struct FileBody {
     entry: ManifestEntry,
     left: u64,
     hash: Sha256Writer,
+    _place: OwnedSemaphorePermit,
 }
 
 impl FileBody {

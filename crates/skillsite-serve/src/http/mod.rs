@@ -65,9 +65,9 @@ impl Exchange<'_> {
                 let (media_type, is_text) = media_type(Some(content.is_text()));
                 self.content(&content, media_type, is_text)?
             }
-            Stored::Disk(file, entry) => {
-                let etags = Etags::new(&entry.sha256);
-                let body = || Ok(Body::file(file, entry));
+            Stored::Disk(file) => {
+                let etags = Etags::new(&file.entry.sha256);
+                let body = || Ok(Body::from(file));
                 self.conditional(&etags, Encoding::Identity, media_type(None).0, body)?
             }
         };

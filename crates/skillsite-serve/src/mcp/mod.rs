@@ -22,13 +22,14 @@ use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
 use skillsite_model::Problem;
+use tokio::sync::Semaphore;
 
 use self::handler::Handler;
 use crate::{
     Options,
     halt::Attempt,
     http::{Audience, Reply},
-    library::Library,
+    library::{Library, SLOW_ANSWERS},
     visit::Visit,
 };
 
@@ -36,6 +37,8 @@ const MAX_MESSAGE_BYTES: usize = 64 << 10;
 
 pub(crate) struct Mcp {
     library: Arc<Library>,
+    /// An answer may hold a large file several times over until it is encoded.
+    turns: Semaphore,
     is_private: bool,
     timeout: Duration,
 }
@@ -43,7 +46,7 @@ pub(crate) struct Mcp {
 impl Mcp {
     pub(crate) fn new(library: Arc<Library>, options: &Options) -> Self {
         let is_private = options.audience() != Audience::Anyone;
-        Self { library, is_private, timeout: options.timeout }
+        Self { library, turns: Semaphore::new(SLOW_ANSWERS), is_private, timeout: options.timeout }
     }
 
     pub(crate) async fn answer(&self, request: Parts, body: Incoming, visit: &mut Visit) -> Reply {
@@ -60,6 +63,7 @@ impl Mcp {
         visit: &mut Visit,
     ) -> Attempt<Reply> {
         let message = self.read(body).await?;
+        let _turn = self.turns.acquire().await;
         // Every answer is plain JSON, so a client need not accept event streams.
         let accepted = HeaderValue::from_static("application/json, text/event-stream");
         request.headers.insert(header::ACCEPT, accepted);

@@ -16,12 +16,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use skillsite_model::{Digest, FileEntry, Problem, frontmatter, layout};
 
-use crate::{
-    halt::{Attempt, Halt},
-    http::MediaType,
-    reader::Reader,
-    site::Release,
-};
+use crate::{halt::Attempt, http::MediaType, reader::Reader, site::Release};
 
 const SCHEME: &str = "skill://";
 const PAGE: usize = 200;
@@ -217,7 +212,7 @@ fn bytes(reader: &Reader, release: Release, file: &str) -> Attempt<Bytes> {
         let hint = format!("Fetch {} from the site over HTTP.", layout::url_path(&path));
         return Err(Problem::new(413, "file_too_large", "The file is over 16 MiB.", hint).into());
     }
-    reader.site.read(&path).map_err(|_| Halt::Stale)
+    Ok(reader.site.read(&path)?)
 }
 
 fn unknown_resource() -> Problem {

@@ -30,7 +30,6 @@ use self::{
 };
 use crate::Service;
 
-const MAX_CONNECTIONS: usize = 10_000;
 const MAX_HEAD_BYTES: u32 = 32 << 10;
 const MAX_STREAMS: u32 = 32;
 const BACKLOG: u32 = 4096;
@@ -47,12 +46,13 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 /// Answers requests until `stop` resolves, then gives those under way as long as it says.
 pub(crate) async fn serve(
     listener: TcpListener,
+    capacity: usize,
     timeout: Duration,
     service: Service,
     stop: impl Future<Output = Duration>,
 ) {
     let protocols = Arc::new(protocols());
-    let mut connections = Connections::new(capacity(), timeout);
+    let mut connections = Connections::new(capacity, timeout);
     let mut sweeps = time::interval((timeout / 4).clamp(PAUSE, Duration::from_secs(1)));
     let mut stop = pin!(stop);
     let grace = loop {
@@ -114,24 +114,4 @@ async fn converse(
         connection.as_mut().poll(cx)
     })
     .await;
-}
-
-/// How many connections may be open. Some descriptors stay free, for files and for reloads.
-#[cfg(unix)]
-fn capacity() -> usize {
-    use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
-
-    let (limit, wanted) = (getrlimit(Nofile), 2 * MAX_CONNECTIONS as u64);
-    if limit.current.is_some_and(|current| current < wanted) {
-        let current = Some(limit.maximum.unwrap_or(wanted).min(wanted));
-        // Where that is refused, the present limit holds.
-        let _ = setrlimit(Nofile, Rlimit { current, ..limit });
-    }
-    let descriptors = getrlimit(Nofile).current.unwrap_or(wanted).min(wanted) as usize;
-    (descriptors - (descriptors / 2).min(1024)).min(MAX_CONNECTIONS)
-}
-
-#[cfg(not(unix))]
-fn capacity() -> usize {
-    MAX_CONNECTIONS
 }

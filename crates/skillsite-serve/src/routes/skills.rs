@@ -2,7 +2,7 @@
 
 use hyper::header::{self, HeaderName};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use skillsite_model::{SkillRef, Status, layout};
+use skillsite_model::{Problem, SkillRef, Status, Version, layout, text};
 
 use super::{Get, members};
 use crate::{
@@ -31,6 +31,7 @@ impl<'site> Get<'_, 'site> {
         let path = match rest {
             "" => return self.document(skill, range),
             "versions" | "versions/" => layout::versions(id),
+            _ if skill.release(rest).is_some() => return self.document(skill, Some(rest)),
             "examples" => layout::examples(id),
             _ => format!("skills/{id}/{rest}"),
         };
@@ -83,9 +84,22 @@ impl<'site> Get<'_, 'site> {
         self.reader.visit.route = Route::File;
         let path = layout::file(&skill.list.id, &release.entry.version, file);
         if !self.reader.site.has(&path) {
-            return Err(release.unknown_file().into());
+            return Err(self.not_found(release, file).into());
         }
         Ok(self.describe(self.exchange.redirect(self.link(&layout::url_path(&path))), release))
+    }
+
+    /// 404 for a path under a skill, which may be meant as a version or as a file.
+    fn not_found(&self, release: Release, path: &str) -> Problem {
+        let first = path.split('/').next().unwrap_or(path).trim_end_matches(".json");
+        if Version::parse_loose(first).is_err() {
+            return release.unknown_file();
+        }
+        let id = &release.list.id;
+        let detail = format!("{id} has no version `{}`.", text::shorten(first, 80));
+        let hint =
+            format!("Name an available version in full, or use api/skills/{id}?version=RANGE.");
+        Problem::new(404, "unknown_path", detail, hint).about(release.list, self.reader.site.today)
     }
 
     /// Adds the headers that say which version this is, and whether it is on its way out.

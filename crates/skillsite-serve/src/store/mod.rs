@@ -33,12 +33,20 @@ pub(crate) struct Store {
     /// Streamed files that had the right hash when they had this stamp.
     verified: Recent<Sha256, Stamp>,
     room: Arc<Semaphore>,
+    streams: Arc<Semaphore>,
 }
 
 /// A file that was found to match the manifest.
 pub(crate) enum Stored {
     Memory(Arc<Content>),
-    Disk(File, ManifestEntry),
+    Disk(Streamed),
+}
+
+/// An open file that has one of the few places for those that are being streamed.
+pub(crate) struct Streamed {
+    pub(crate) file: File,
+    pub(crate) entry: ManifestEntry,
+    pub(crate) place: OwnedSemaphorePermit,
 }
 
 /// Bytes that give their room back when dropped.
@@ -54,13 +62,14 @@ impl AsRef<[u8]> for Held {
 }
 
 impl Store {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(streamed_files: usize) -> Self {
         // The compressed forms together are at most about as large again.
         let weigh = |content: &Arc<Content>| content.bytes.len() * 2 + 512;
         Self {
             cache: Recent::new(CACHE_BYTES, weigh),
             verified: Recent::new(VERIFIED_FILES, |_| 1),
             room: Arc::new(Semaphore::new(HELD_BYTES)),
+            streams: Arc::new(Semaphore::new(streamed_files)),
         }
     }
 
@@ -77,17 +86,18 @@ impl Store {
         thread.may_block()?;
         let path = folder.join(path);
         if entry.size <= MAX_FILE_IN_MEMORY {
-            let bytes = disk::read(&path, entry).map_err(|_| Halt::Stale)?;
+            let bytes = disk::read(&path, entry)?;
             if let Ok(content) = self.insert(bytes, entry.sha256) {
                 return Ok(Stored::Memory(content));
             }
         }
-        let (file, stamp) = disk::open(&path, entry).map_err(|_| Halt::Stale)?;
+        let place = self.streams.clone().try_acquire_owned().map_err(|_| Halt::Busy)?;
+        let (file, stamp) = disk::open(&path, entry)?;
         if self.verified.get(entry.sha256) != Some(stamp) {
-            disk::verify(&file, entry).map_err(|_| Halt::Stale)?;
+            disk::verify(&file, entry)?;
             self.verified.update(entry.sha256, |_| stamp);
         }
-        Ok(Stored::Disk(file, *entry))
+        Ok(Stored::Disk(Streamed { file, entry: *entry, place }))
     }
 
     /// Keeps a computed body, or finds that it is kept already.
@@ -102,7 +112,7 @@ impl Store {
             return Ok(bytes);
         }
         let size = u32::try_from(bytes.len()).unwrap_or(u32::MAX);
-        let room = self.room.clone().try_acquire_many_owned(size).map_err(|_| Halt::WouldBlock)?;
+        let room = self.room.clone().try_acquire_many_owned(size).map_err(|_| Halt::Busy)?;
         Ok(Bytes::from_owner(Held { bytes, _room: room }))
     }
 
@@ -118,7 +128,7 @@ mod tests {
 
     #[test]
     fn unsent_bodies_use_up_the_room_and_give_it_back() {
-        let store = Store::new();
+        let store = Store::new(0);
         let large = Bytes::from(vec![0; HELD_BYTES / 8]);
         let unsent: Vec<_> = (0..100).map_while(|_| store.hold(large.clone()).ok()).collect();
         assert_eq!(unsent.len(), 8);
