@@ -76,7 +76,12 @@ pub(crate) fn run(args: Args) -> Outcome {
         (None, false) => "to anyone who can reach this address",
     };
     console::note(format!("Serving {skills} from {} {audience}", args.dist.display()));
-    console::data(format!("http://{}/", server.address()))?;
+    let url = format!("http://{}/", server.address());
+    match options.access_log {
+        // Whatever reads the log expects JSON on every line.
+        Some(LogTarget::Stdout) => console::note(url),
+        _ => console::data(url)?,
+    }
     server.run();
     Ok(())
 }

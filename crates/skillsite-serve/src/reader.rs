@@ -1,6 +1,6 @@
 //! The questions that the API and MCP both ask of a site. Each notes what it gave for the log.
 
-use std::time::SystemTime;
+use std::{sync::Arc, time::SystemTime};
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -48,12 +48,20 @@ impl<'a> Reader<'a> {
         let skill = skills.get(name).or_else(|| skills.get(&SkillId::normalize(name)?));
         let id = skill.map_or(name, |skill| skill.list.id.as_str());
         self.visit.note(|record| record.skill = clipped(id));
-        Ok(skill.ok_or_else(|| self.unknown_skill(name))?)
+        self.known(name, skill)
     }
 
-    fn unknown_skill(&self, name: &str) -> Halt {
-        let known = self.site.latest().map(|release| &release.list.id);
-        self.may_scan().err().unwrap_or_else(|| Problem::unknown_skill(name, known).into())
+    fn known(&self, name: &str, found: Option<&'a Arc<Skill>>) -> Attempt<&'a Skill> {
+        match found {
+            Some(skill) => Ok(skill),
+            None => Err(self.unknown_skill(name)?.into()),
+        }
+    }
+
+    /// 404, with the ids that resemble the name.
+    pub(crate) fn unknown_skill(&self, name: &str) -> Attempt<Problem> {
+        self.may_scan()?;
+        Ok(Problem::unknown_skill(name, self.site.latest().map(|release| &release.list.id)))
     }
 
     /// The version that a range gives, as it was typed; the latest without one.
@@ -135,8 +143,7 @@ impl<'a> Reader<'a> {
         let id = root.list.id.clone();
         let wanted = SkillRef { id, range: Range::exactly(&root.entry.version) };
         let closure = dependencies::closure([wanted], |needed| {
-            let skill = self.site.skills.get(&needed.id);
-            let skill = skill.ok_or_else(|| self.unknown_skill(needed.id.as_str()))?;
+            let skill = self.known(needed.id.as_str(), self.site.skills.get(&needed.id))?;
             let release = skill.resolve(&needed.range, self.site.today)?;
             let needs = release.parse::<Definition>()?.dependencies().collect();
             Ok(Resolved { version: release.entry.version.clone(), needs, value: release })

@@ -56,7 +56,7 @@ fn with_a_token_every_answer_is_private() {
 #[test]
 fn the_token_file_is_read_as_people_save_it_and_again_when_it_changes() {
     let project = site();
-    project.write("tokens", "\u{FEFF}first\r\n\r\n# the robots\r\n  second  # ci\r\n");
+    project.write("tokens", "\u{FEFF}first\r\n\r\n# the robots\r  second  # ci\r\n");
     let server = project.serve("--token-file tokens");
     assert_eq!(["first", "second", "#"].map(|it| status_with(&server, it)), [200, 200, 401]);
 

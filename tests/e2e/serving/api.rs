@@ -94,6 +94,16 @@ fn a_problem_says_what_to_do_next() {
 }
 
 #[test]
+fn a_wrong_path_names_the_skill_that_it_may_mean() {
+    let project = site();
+    let server = project.serve("");
+    for target in ["/file-read", "/api/skill/file-raed/", "/file-read.json"] {
+        assert_eq!(server.get(target).is(404).json()["nearest"], json!(["file-read"]), "{target}");
+    }
+    assert_eq!(server.get("/favicon.ico").is(404).json().get("nearest"), None);
+}
+
+#[test]
 fn a_prerelease_is_reached_only_by_name() {
     let project = site();
     version(&project, "calculator", "1.1.0-beta.1", "");

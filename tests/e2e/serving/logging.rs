@@ -1,9 +1,14 @@
 //! The access log and the metrics.
 
+use std::{
+    io::{BufRead, BufReader},
+    process::Stdio,
+};
+
 use serde_json::{Value, json};
 
 use super::{get_with, site, today, tool};
-use crate::harness::{Project, eventually};
+use crate::harness::{Connection, Project, eventually};
 
 /// The records so far, once there are that many, without their times.
 fn records(project: &Project, path: &str, count: usize) -> Vec<Value> {
@@ -60,14 +65,22 @@ fn the_log_follows_a_rotation_holds_no_token_and_is_flushed_on_exit() {
 }
 
 #[test]
-fn a_log_that_nobody_reads_stalls_no_request() {
+fn a_log_on_stdout_is_only_json_and_stalls_no_request_when_nobody_reads_it() {
     let project = site();
-    // The harness reads the first line of stdout and no more, so the pipe fills.
-    let server = project.serve("--access-log - --agent-rate 0");
-    let (mut connection, agent) = (server.connect(), "a".repeat(250));
-    for _ in 0..1000 {
-        connection.request("GET", "/api/skills", &[("x-agent-id", &agent)], b"").is(200);
-    }
+    let mut command = project.command(&["serve", "--listen=0", "--access-log=-", "--agent-rate=0"]);
+    let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut messages = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let url = messages.find(|line| line.starts_with("http://")).expect("the server did not start");
+    let mut connection = Connection::open(url["http://".len()..].trim_end_matches('/'));
+    // These are several times what the pipe holds.
+    let agent = "a".repeat(250);
+    let mut request = || connection.request("GET", "/api/skills", &[("x-agent-id", &agent)], b"");
+    let served = (0..1000).filter(|_| request().status == 200).count();
+    let first = BufReader::new(process.stdout.take().unwrap()).lines().next();
+    process.kill().unwrap();
+    process.wait().unwrap();
+    assert_eq!(served, 1000);
+    assert_eq!(serde_json::from_str::<Value>(&first.unwrap().unwrap()).unwrap()["route"], "index");
 }
 
 #[test]

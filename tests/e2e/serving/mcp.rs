@@ -34,6 +34,8 @@ fn both_generations_declare_the_extension() {
     assert_eq!(mcp(&server, "resources/read", json!({"uri": uri}))["error"]["code"], -32002);
     let missing = modern(&server, "resources/read", json!({"uri": uri}), &[("mcp-name", uri)]);
     assert_eq!(missing["error"]["code"], -32602);
+    assert_eq!(mcp(&server, "skills/get", json!({}))["error"]["code"], -32602);
+    assert_eq!(mcp(&server, "skills/put", json!({}))["error"]["code"], -32601);
 }
 
 #[test]

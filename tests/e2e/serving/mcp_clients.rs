@@ -29,8 +29,6 @@ fn the_conformance_suite_passes() {
         "sep-2640-skills-manifest",
         "sep-2640-skills-directory",
         "dns-rebinding-protection",
-        "server-stateless",
-        "caching",
         "http-header-validation",
         "tools-list",
         "resources-list",

@@ -71,7 +71,7 @@ fn load(path: &Path) -> Result<Loaded, Error> {
 /// One token a line; a `#` that starts a word starts a comment. An error is a line's number.
 fn parse(text: &str) -> Result<Vec<Sha256>, usize> {
     let mut hashes = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
         match (words.next(), words.next()) {
             (None, _) => {}

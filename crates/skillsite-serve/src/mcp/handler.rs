@@ -6,10 +6,11 @@ use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
         CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
-        GetSkillRequestParams, GetSkillResult, Implementation, ListResourceTemplatesResult,
-        ListResourcesResult, ListSkillsResult, ListToolsResult, PaginatedRequestParams,
-        ReadResourceDirectoryRequestParams, ReadResourceRequestParams, ReadResourceResponse,
-        ReadResourceResult, ServerCapabilities, ServerConfig,
+        CustomRequest, CustomResult, ErrorCode, GetSkillRequestParams, GetSkillResult,
+        Implementation, ListResourceTemplatesResult, ListResourcesResult, ListSkillsResult,
+        ListToolsResult, PaginatedRequestParams, ReadResourceDirectoryRequestParams,
+        ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities,
+        ServerConfig,
     },
 };
 use serde_json::json;
@@ -169,6 +170,16 @@ impl ServerHandler for Handler {
         };
         Ok(result.into())
     }
+
+    /// rmcp also comes here with a method that it knows when it cannot read the parameters.
+    async fn on_custom_request(&self, request: CustomRequest, _: Context) -> Answer<CustomResult> {
+        Err(match request.method.as_str() {
+            "skills/get" | "resources/read" | "resources/directory/read" => {
+                ErrorData::invalid_params("`params` needs a `uri`, which is a string.", None)
+            }
+            _ => ErrorData::new(ErrorCode::METHOD_NOT_FOUND, "There is no such method.", None),
+        })
+    }
 }
 
 /// The older generation has a code of its own for a missing resource; rmcp picks by generation.
@@ -177,7 +188,7 @@ fn not_found(mut error: ErrorData, uri: String) -> ErrorData {
         error.data.as_mut().filter(|it| it["status"] == 404 || it["status"] == 410)
     {
         problem["uri"] = uri.into();
-        error.code = rmcp::model::ErrorCode::RESOURCE_NOT_FOUND;
+        error.code = ErrorCode::RESOURCE_NOT_FOUND;
     }
     error
 }

@@ -85,10 +85,20 @@ impl<'site> Get<'_, 'site> {
         if site.has(path) {
             self.reader.visit.route =
                 if path == layout::INDEX { Route::Index } else { Route::File };
-        } else if let Some((id, _)) = Place::of(path) {
+            return self.send(path, BRIEFLY);
+        }
+        if let Some((id, _)) = Place::of(path) {
             self.reader.skill(id)?;
         }
-        self.send(path, BRIEFLY)
+        // The last part of a wrong path is often the skill that was meant.
+        let last = path.trim_end_matches('/').rsplit('/').next().unwrap_or(path);
+        let mut problem = unknown_path();
+        problem.nearest =
+            self.reader.unknown_skill(last.split('.').next().unwrap_or(last))?.nearest;
+        if let Some(id) = problem.nearest.first() {
+            problem.hint = format!("Did you mean api/skills/{id}? {}", problem.hint);
+        }
+        Err(problem.into())
     }
 
     fn send(&self, path: &str, max_age: u64) -> Attempt<Reply> {
