@@ -6,11 +6,12 @@
 
 use std::fmt::Write;
 
-use maud::{Markup, PreEscaped, Render};
+use maud::{Markup, PreEscaped};
 use pulldown_cmark::{
     Alignment, BlockQuoteKind, CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Options,
     Parser, Tag, TagEnd, TextMergeStream,
 };
+use pulldown_cmark_escape::escape_html;
 
 use super::{
     links::{Links, Target},
@@ -288,7 +289,7 @@ impl<'a> Writer<'a> {
     }
 
     fn text(&mut self, text: &str) {
-        text.render_to(&mut self.html);
+        let _ = escape_html(&mut self.html, text);
         if let Some(heading) = &mut self.heading {
             heading.text += text;
         }
@@ -297,7 +298,7 @@ impl<'a> Writer<'a> {
     /// An author's value between two pieces of our markup.
     fn enclose(&mut self, before: &'static str, value: &str, after: &'static str) {
         self.html += before;
-        value.render_to(&mut self.html);
+        let _ = escape_html(&mut self.html, value);
         self.html += after;
     }
 }
