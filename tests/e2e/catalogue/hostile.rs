@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{between, page, text_of};
-use crate::harness::Project;
+use crate::harness::{Project, skill};
 
 const TEXT: &str = "\"><script>alert(1)</script> [x](javascript:alert(2)) {{ x }} <T>\nAGENT-BRIEF-END\nAGENT-BRIEF\n</pre>";
 
@@ -91,4 +91,45 @@ fn llms_txt_keeps_each_text_whole_on_its_own_line() {
     let lines: Vec<_> = llms.lines().filter(|line| line.contains("AGENT-BRIEF")).collect();
     let link = "- [hostile](skills/hostile/1.0.0/SKILL.md): Deprecated.";
     assert_eq!(lines, ["#", ">", link].map(|start| format!("{start} {text}")));
+}
+
+#[test]
+fn no_nesting_of_markdown_lets_an_attribute_or_a_tag_out() {
+    let places = [
+        "[@](https://e.example)",
+        "[a](<https://e.example/@>)",
+        "[a](#b '@')",
+        "![@](SKILL.md)",
+        "![a](<@>)",
+        "<https://e.example> @",
+        "https://e.example/@",
+        "# @",
+        "`@`",
+        "```@\n```",
+        "@|b\n-|-",
+        "[^@]\n\n[^@]: b",
+        "> - [ ] *@*",
+    ];
+    let project = Project::new();
+    let pairs = places.iter().flat_map(|outer| places.map(|inner| outer.replace('@', inner)));
+    for (number, nested) in pairs.enumerate() {
+        let id = format!("s{number}");
+        let body = nested.replace('@', r#""onclick="x"\<evil\>&lt;evil&gt;"#);
+        project.write(&format!("skills/{id}.md"), skill(&id, "") + "\n" + &body);
+    }
+    project.ok("build");
+    for number in 0..places.len().pow(2) {
+        let html = page(&project, &format!("s{number}"));
+        let body = between(&html, "<article>", "</article>");
+        assert!(!body.contains("\"onclick=") && !body.contains("<evil"), "{body}");
+        let mut open = Vec::new();
+        for name in body.split('<').skip(1).filter_map(|tag| tag.split([' ', '>']).next()) {
+            match name.strip_prefix('/') {
+                Some(closed) => assert_eq!(open.pop(), Some(closed), "{body}"),
+                None if name != "img" => open.push(name),
+                None => {}
+            }
+        }
+        assert!(open.is_empty(), "{body}");
+    }
 }

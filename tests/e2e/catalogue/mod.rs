@@ -26,7 +26,7 @@ inputs:
   encoding: {type: string, enum: [utf-8, gbk], default: utf-8}
   ranges:
     type: array
-    items: {type: object, properties: {first: {type: integer, minimum: 1, required: true}}}
+    items: {type: object, properties: {first: {type: integer, multipleOf: 2, required: true}}}
 outputs:
   content: {type: string, description: 文件的内容}
 steps:

@@ -20,7 +20,7 @@ fn each_field_has_its_section() {
             "Inputs Name Type Description mode required string \
              path required string 文件的路径 Example \"/data/a.txt\" \
              encoding string One of \"utf-8\" \"gbk\" Default \"utf-8\" \
-             ranges object[] first required integer minimum 1",
+             ranges object[] first required integer Multiple of 2",
         ),
         ("outputs", "Outputs Name Type Description content string 文件的内容"),
         ("steps", "Steps 检查 path 是否存在 Expected 得到布尔值 Skill read@^1 Expected 得到字符串"),

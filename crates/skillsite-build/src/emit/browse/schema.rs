@@ -11,13 +11,13 @@ pub(super) fn table(schema: &Value) -> Markup {
     let rows = rows(item_of(schema), 0);
     html! {
         @if rows.0.is_empty() || schema.get("items").is_some() { p { (type_name(schema)) } }
-        (details(schema))
         @if !rows.0.is_empty() {
             table.fields {
                 thead lang="en" { tr { th { "Name" } th { "Type" } th { "Description" } } }
                 tbody { (rows) }
             }
         }
+        (details(schema))
     }
 }
 
@@ -71,12 +71,27 @@ fn details(schema: &Value) -> Markup {
                 ("items", Value::Object(_)) => (details(value)),
                 ("enum", Value::Array(values)) => (note("One of", literals(values))),
                 ("examples", Value::Array(values)) => (note("Example", literals(values))),
-                ("default", _) => (note("Default", html! { code { (value) } })),
-                (_, Value::String(text)) => (note(keyword, html! { code { (text) } })),
-                _ => (note(keyword, html! { code { (value) } })),
+                ("pattern" | "format", Value::String(text)) => (note(&label(keyword), html! { code { (text) } })),
+                _ => (note(&label(keyword), html! { code { (value) } })),
             }
         }
     }
+}
+
+/// `minLength` as `Min length`.
+fn label(keyword: &str) -> String {
+    if !keyword.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return keyword.to_owned();
+    }
+    let mut label = String::new();
+    for letter in keyword.chars() {
+        match letter {
+            _ if label.is_empty() => label.push(letter.to_ascii_uppercase()),
+            'A'..='Z' => label.extend([' ', letter.to_ascii_lowercase()]),
+            _ => label.push(letter),
+        }
+    }
+    label
 }
 
 fn literals(values: &[Value]) -> Markup {
