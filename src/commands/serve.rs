@@ -101,7 +101,7 @@ fn report(event: Event) {
 /// Why a server did not start, and what to do about it.
 pub(crate) fn explain(error: Error) -> Failure {
     let hint = match error {
-        Error::NotBuilt(_) | Error::Damaged { .. } => "run `skillsite build`",
+        Error::NotBuilt(_) | Error::Damaged { .. } | Error::Several(_) => "run `skillsite build`",
         Error::Listen { .. } => "choose another address with --listen; port 0 picks a free one",
         _ => return error.into(),
     };

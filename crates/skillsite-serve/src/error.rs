@@ -2,6 +2,10 @@
 
 use std::{io, net::SocketAddr, path::PathBuf};
 
+use skillsite_model::text::count;
+
+const MAX_NAMED: usize = 10;
+
 /// Why the server cannot start, or cannot take up a change.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -17,6 +21,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// Several files of dist cannot be used.
+    #[error("{}", name_each(.0))]
+    Several(Vec<Self>),
     /// The dist was built by a later skillsite.
     #[error("{} has format {format}, which needs a newer skillsite", path.display())]
     Format {
@@ -54,4 +61,11 @@ impl Error {
     pub(crate) fn file(path: impl Into<PathBuf>, cause: io::Error) -> Self {
         Self::File { path: path.into(), cause }
     }
+}
+
+fn name_each(faults: &[Error]) -> String {
+    let (named, others) = faults.split_at(faults.len().min(MAX_NAMED));
+    let more = (!others.is_empty()).then(|| format!("and {} more", others.len()));
+    let lines: Vec<String> = named.iter().map(Error::to_string).chain(more).collect();
+    format!("{} cannot be served:\n  {}", count(faults.len(), "file"), lines.join("\n  "))
 }

@@ -86,6 +86,8 @@ impl<'site> Get<'_, 'site> {
         let successor = problem.successor.as_ref().map(|successor| &successor.id);
         let others =
             problem.nearest.iter().chain(successor.filter(|id| problem.id.as_ref() != Some(id)));
+        let newest = problem.id.iter().zip(problem.available.iter().flatten());
+        let reason = problem.reason.as_deref().unwrap_or_default();
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -96,16 +98,15 @@ impl<'site> Get<'_, 'site> {
                     link rel="stylesheet" href={ (list) "site.css" };
                 }
                 body { main {
-                    h1 { (problem.title) }
-                    p { (problem.detail) " " (problem.reason.as_deref().unwrap_or_default()) }
-                    ul {
+                    header.hero { h1 { (problem.title) } p.intent { (problem.detail) " " (reason) } }
+                    .columns { ul.content {
                         @for id in others { li { a href={ (list) (id) "/" } { (id) } } }
-                        @for (id, version) in problem.id.iter().zip(problem.available.iter().flatten()) {
+                        @for (id, version) in newest {
                             @let file = self.link(&layout::file(id, version, layout::SKILL_FILE));
                             li { a href=(file) { (id) " " (version) } }
                         }
                         li { a href=(list) { "All skills" } }
-                    }
+                    } }
                 } }
             }
         };

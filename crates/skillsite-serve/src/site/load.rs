@@ -7,7 +7,7 @@
 use std::{fs, io, path::Path, sync::Arc};
 
 use foldhash::HashMap;
-use rayon::prelude::*;
+use rayon::{iter::Either, prelude::*};
 use serde::{Deserialize, de::DeserializeOwned};
 use skillsite_model::{
     DIST_FORMAT, Date, Manifest, ManifestEntry, Sha256, VersionEntry, VersionList, layout,
@@ -101,7 +101,13 @@ impl Loader<'_> {
             };
             outcome.map_err(|cause| self.fault(path, cause)).transpose()
         });
-        checked.collect()
+        let (kept, mut faults): (Vec<_>, Vec<_>) =
+            checked.partition_map(|outcome| outcome.map_or_else(Either::Right, Either::Left));
+        match faults.len() {
+            0 => Ok(kept.into_iter().collect()),
+            1 => Err(faults.remove(0)),
+            _ => Err(Error::Several(faults)),
+        }
     }
 
     fn is_new(&self, path: &str, entry: &ManifestEntry) -> bool {
