@@ -2,8 +2,8 @@
 //!
 //! A description is the set of its words and pairs of words, and two are alike when they share
 //! most of their union. MinHash puts sets that are alike into one bucket in at least one of several
-//! bands, so only neighbours in a bucket are compared. A pair at the threshold is missed about once
-//! in a thousand times, and never at random: the hashes are fixed.
+//! bands, so only neighbours in a bucket are compared. A pair near the threshold can be missed,
+//! but never at random: the hashes are fixed.
 
 use std::hash::BuildHasher;
 
@@ -81,7 +81,13 @@ impl Description {
         if self.terms.is_empty() || (has_own_subject(self, other) && has_own_subject(other, self)) {
             return false;
         }
-        let shared = self.terms.iter().filter(|term| other.has(term)).count();
+        // Both are sorted, so one walk through each finds what they share.
+        let (mut ours, mut theirs, mut shared) = (0, 0, 0);
+        while let (Some(a), Some(b)) = (self.terms.get(ours), other.terms.get(theirs)) {
+            shared += usize::from(a == b);
+            ours += usize::from(a <= b);
+            theirs += usize::from(b <= a);
+        }
         shared as f64 >= THRESHOLD * (self.terms.len() + other.terms.len() - shared) as f64
     }
 
