@@ -19,8 +19,8 @@ from urllib.parse import quote
 from harness import SHARED, Bench, Server, call
 
 SERVER_CORE, CLIENT_CORE = (["taskset", "-c", str(c)] for c in sorted(os.sched_getaffinity(0))[:2])
-ROUNDS = 3
-SECONDS_A_ROUND = 2
+ROUNDS = 9
+SECONDS_A_ROUND = 1
 CONNECTIONS = 64
 
 # wrk sends the requests of a file, which are ready for the wire, in turn.
@@ -75,10 +75,12 @@ def throughput(bench: Bench, dist: Path) -> None:
                 loads["skillsite, to clients that take brotli"] = (ours, getting(200, ours, brotli))
             # The servers take turns, so that a slow spell of the machine hits them all.
             rounds = [[rate(bench, *load) for load in loads.values()] for _ in range(ROUNDS)]
-        rates = [statistics.median(rates) for rates in zip(*rounds, strict=True)]
         bench.report(f"{status}, over {len(files):,} skills", "requests a CPU-second")
-        for name, median in zip(loads, rates, strict=True):
-            bench.report(f"  {name}", f"{median:,.0f}; {median / rates[0]:.2f}x")
+        for position, name in enumerate(loads):
+            median = statistics.median(rates[position] for rates in rounds)
+            ratios = sorted(rates[position] / rates[0] for rates in rounds)
+            ratio = f"{statistics.median(ratios):.2f}x ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+            bench.report(f"  {name}", f"{median:,.0f}; {ratio}")
 
 
 def start(bench: Bench, dist: Path, count: int) -> None:
