@@ -6,7 +6,10 @@ use serde_json::Value;
 use skillsite_client::{Site, Skill};
 use skillsite_model::{Document, JsonObject, SkillRef, text, to_json};
 
-use super::site::{self, Output, SiteArgs, table};
+use super::site::{
+    self, Output, SiteArgs,
+    table::{self, optional, row},
+};
 use crate::{
     console,
     failure::{Failure, Outcome},
@@ -62,10 +65,14 @@ fn print_versions(args: &Args) -> Outcome {
     if !args.output.is_table() {
         return Ok(console::data(to_json(&list))?);
     }
-    let rows = list.versions.into_iter().map(|entry| {
-        let (released, sunset) = (table::optional(entry.released), table::optional(entry.sunset));
-        let successor = table::optional(entry.successor);
-        [entry.version.to_string(), entry.status.to_string(), released, sunset, successor]
+    let rows = list.versions.into_iter().map(|it| {
+        row![
+            it.version,
+            it.status,
+            optional(it.released),
+            optional(it.sunset),
+            optional(it.successor)
+        ]
     });
     Ok(console::data(table::table(["version", "status", "released", "sunset", "successor"], rows))?)
 }

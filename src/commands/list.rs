@@ -2,7 +2,10 @@
 
 use skillsite_model::to_json;
 
-use super::site::{Output, SiteArgs, table};
+use super::site::{
+    Output, SiteArgs,
+    table::{self, row},
+};
 use crate::{console, failure::Outcome};
 
 #[derive(clap::Args)]
@@ -21,8 +24,6 @@ pub(crate) fn run(args: Args) -> Outcome {
     if !args.output.is_table() {
         return Ok(console::data(to_json(&index))?);
     }
-    let rows = index.skills.into_iter().map(|skill| {
-        [skill.id.to_string(), table::version(&skill), skill.tokens.to_string(), skill.intent]
-    });
+    let rows = index.skills.iter().map(|it| row![it.id, table::version(it), it.tokens, it.intent]);
     Ok(console::data(table::table(["skill", "version", "tokens", "intent"], rows))?)
 }

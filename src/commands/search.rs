@@ -5,7 +5,10 @@ use skillsite_model::{
     to_json,
 };
 
-use super::site::{Output, SiteArgs, table};
+use super::site::{
+    Output, SiteArgs,
+    table::{self, row},
+};
 use crate::{
     console,
     failure::{Failure, Outcome},
@@ -35,8 +38,13 @@ pub(crate) fn run(args: Args) -> Outcome {
         args.site.read(|site| site.search(&request, args.limit as usize, &args.tag))?;
     if args.output.is_table() {
         let rows = answer.skills.iter().map(|Hit { entry, score, matched }| {
-            let (id, intent) = (entry.id.to_string(), entry.intent.clone());
-            [id, table::version(entry), format!("{score:.2}"), matched.join(" "), intent]
+            row![
+                entry.id,
+                table::version(entry),
+                format!("{score:.2}"),
+                matched.join(" "),
+                entry.intent
+            ]
         });
         console::data(table::table(["skill", "version", "score", "matched", "intent"], rows))?;
     } else {

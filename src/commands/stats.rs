@@ -7,7 +7,7 @@ use skillsite_model::{
     Date, SkillId, layout,
     log::Record,
     stats::{Calls, Report, Tally},
-    text::{count, one_line},
+    text::count,
     to_json,
 };
 
@@ -139,7 +139,7 @@ fn summary(report: &Report) -> String {
     let counts = counts.map(|(number, noun)| count(number as usize, noun)).join(" and ");
     let period = report.from.as_ref().zip(report.to.as_ref());
     let period = period.map(|(from, to)| format!(", from {from} to {to}")).unwrap_or_default();
-    format!("{}\n", one_line(&(counts + &period)))
+    format!("{counts}{period}\n")
 }
 
 fn calls_row(calls: &Calls) -> [String; 6] {

@@ -39,6 +39,8 @@ pub enum Error {
     NewerFormat { location: String, format: u32 },
     #[error("no single version of {id} will do: {demands}")]
     Conflict { id: SkillId, demands: String },
+    #[error("the dependencies around {id} do not settle within {limit} steps")]
+    TooDeep { id: SkillId, limit: usize },
     #[error("{id} {version} on {site} does not have the {what} that skillsite.lock records")]
     LockMismatch { id: SkillId, version: Version, site: String, what: &'static str },
     #[error("{} has local edits: {files}", folder.display())]

@@ -1,5 +1,6 @@
 //! The lines of the access log and the call log. `serve` and `call` write them; `stats` reads them.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 /// One request to the server.
@@ -72,11 +73,16 @@ pub enum Record {
 }
 
 impl Record {
-    /// The record on that line, if it holds one.
+    /// The record on that line, if it holds one. Its time is put as [`timestamp`] writes it, since
+    /// a log may have passed through other tools.
     pub fn parse(line: &[u8]) -> Option<Self> {
         let line = str::from_utf8(line).ok()?;
         let access = serde_json::from_str(line).map(Self::Access);
-        access.or_else(|_| serde_json::from_str(line).map(Self::Call)).ok()
+        let mut record = access.or_else(|_| serde_json::from_str(line).map(Self::Call)).ok()?;
+        let (Self::Access(AccessRecord { time, .. }) | Self::Call(CallRecord { time, .. })) =
+            &mut record;
+        *time = spell(time.parse().ok()?);
+        Some(record)
     }
 
     /// When it happened. Times are all written alike, so they compare as text.
@@ -90,5 +96,9 @@ impl Record {
 
 /// A moment as both logs write it: RFC 3339, UTC, in milliseconds.
 pub fn timestamp(moment: std::time::SystemTime) -> String {
-    format!("{:.3}", jiff::Timestamp::try_from(moment).unwrap_or(jiff::Timestamp::MAX))
+    spell(Timestamp::try_from(moment).unwrap_or(Timestamp::MAX))
+}
+
+fn spell(moment: Timestamp) -> String {
+    format!("{moment:.3}")
 }

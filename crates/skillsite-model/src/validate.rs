@@ -52,6 +52,9 @@ impl Violation {
                     .map(|option| format!(" (did you mean {}?)", Value::from(option)));
                 format!("{value}{} is not one of {options}", advice.unwrap_or_default())
             }
+            ValidationErrorKind::Format { format } if format == "date" => {
+                format!("{value} is not a \"date\"; write it as YYYY-MM-DD")
+            }
             _ => error.masked_with(value).to_string(),
         };
         let message = text::one_line(&text::shorten(&message, MAX_MESSAGE)).into_owned();
@@ -90,7 +93,10 @@ mod tests {
             (json!({"city": 1}), ""),
             (json!({}), r#""city" is a required property"#),
             (json!({"city": 1, "days": "3"}), r#"days: "3" is not of type "integer""#),
-            (json!({"city": 1, "day": "soon"}), r#"day: "soon" is not a "date""#),
+            (
+                json!({"city": 1, "day": "soon"}),
+                r#"day: "soon" is not a "date"; write it as YYYY-MM-DD"#,
+            ),
             (
                 json!({"city": 1, "unit": "Celcius"}),
                 r#"unit: "Celcius" (did you mean "celsius"?) is not one of ["celsius","fahrenheit"]"#,

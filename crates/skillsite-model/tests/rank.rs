@@ -87,8 +87,15 @@ fn a_hit_names_the_words_that_matched_as_they_were_asked() {
 }
 
 #[test]
+fn an_id_is_taken_apart_by_the_words_of_other_skills() {
+    let skills = [("sentencepiece", "Make tokens"), ("jigsaw", "Place a piece in a long puzzle")];
+    let ranker = Ranker::new(skills.map(|(id, intent)| profile(id, intent, json!({}))));
+    assert_eq!(ids(&ranker, "pieces"), ["sentencepiece", "jigsaw"]);
+}
+
+#[test]
 fn a_filter_applies_before_the_limit() {
-    let answer = catalogue().search_among("read a file", 1, |skill| skill.has_tag("images"));
+    let answer = catalogue().search_among("read a file", 1, |skill| skill.has_tags(&["images"]));
     assert_eq!(answer.skills[0].entry.id.as_str(), "ocr");
 }
 

@@ -36,19 +36,28 @@ fn a_dry_run_prints_the_completed_request_and_sends_nothing() {
 #[test]
 fn a_wrong_input_is_explained_with_a_valid_example() {
     let (project, host) = callable("method: POST", INPUTS);
-    for (input, detail) in [
-        (r#"{"city": "Oslo", "days": "3"}"#, r#"days: "3" is not of type "integer""#),
-        (r#"{"city": 7}"#, r#"city: 7 is not of type "string""#),
-        (r#"{"city": "Oslo", "unit": "Celcius"}"#, r#"did you mean "celsius"?"#),
-        (r#"{"city": "Oslo", "from": "01/02/2025"}"#, "Write dates as YYYY-MM-DD."),
-        ("{}", r#""city" is a required property"#),
-        ("{city: Oslo}", "The input is not JSON"),
+    for (input, detail, shown) in [
+        (r#"{"city": "a", "days": "3"}"#, r#"days: "3" is not of type "integer""#, r#","days":3"#),
+        (r#"{"city": 7}"#, r#"city: 7 is not of type "string""#, ""),
+        (r#"{"city": "a", "unit": "Celcius"}"#, r#"mean "celsius"?"#, r#","unit":"celsius""#),
+        (r#"{"city": "a", "from": "01/02/2025"}"#, "as YYYY-MM-DD", r#","from":"2027-01-31""#),
+        (r#"{"city": "a", "ids": [18446744073709551616]}"#, "too large to send exactly", ""),
+        ("{}", r#""city" is a required property"#, ""),
+        ("{city: Oslo}", "The input is not JSON", ""),
     ] {
         let error = error(call(&project, &host, input, &[]).says(detail));
         assert_eq!(error["code"], "invalid_input");
-        assert_eq!(error["example"], json!({"city": "Oslo"}));
+        assert_eq!(error["example"].to_string(), format!(r#"{{"city":"Oslo"{shown}}}"#));
     }
     assert!(host.calls().is_empty());
+}
+
+#[test]
+fn the_schema_is_shown_where_no_valid_example_is_known() {
+    let inputs = "inputs: {code: {type: string, required: true, pattern: '^[A-Z]{3}$'}}";
+    let (project, host) = callable("method: POST", inputs);
+    let error = error(call(&project, &host, "{}", &[]));
+    assert_eq!((error.get("example"), &error["schema"]["required"]), (None, &json!(["code"])));
 }
 
 #[test]

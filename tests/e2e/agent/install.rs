@@ -95,6 +95,17 @@ fn a_version_suits_every_range_or_the_conflict_is_named() {
 }
 
 #[test]
+fn dependencies_may_go_256_deep() {
+    let project = Project::new();
+    for depth in 0..256 {
+        project.skill(&format!("s{depth}"), &format!("depends_on: {{s{}: '*'}}", depth + 1));
+    }
+    project.skill("s256", "").ok("build");
+    project.run("install dist s0").fails().says("do not settle within 256 steps");
+    assert_eq!(locked(project.ok("install dist s1")).len(), 256);
+}
+
+#[test]
 fn adding_a_skill_in_a_fresh_clone_brings_its_locked_dependency() {
     let project = site();
     project.ok("install dist chart@1.0.0").remove(".agents").ok("install dist report");

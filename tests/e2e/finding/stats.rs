@@ -95,7 +95,8 @@ fn calls_have_a_failure_rate_and_p95_for_each_version() {
 #[test]
 fn logs_add_up_in_any_order_and_from_a_day_on() {
     let project = Project::new();
-    project.write("old", lines([load(1, "a"), load(2, "b")]));
+    let old = lines([load(1, "a"), load(2, "b")]);
+    project.write("old", old.replace("01T10:00:00.000Z", "02 00:00:00+14:00"));
     project.write("new", lines([load(4, "c"), load(3, "b")]));
     let all = project.run("stats old new").ok().says("pass --site").stdout;
     assert!(all.starts_with("4 requests and 0 calls, from 2027-01-01T10:00:00.000Z to 2027-01-04"));
@@ -119,8 +120,7 @@ fn a_damaged_log_is_read_with_a_warning_and_another_file_is_refused() {
 #[test]
 fn what_a_client_typed_cannot_steer_the_terminal() {
     let mut search = load(1, "a");
-    (search["query"], search["hits"], search["time"]) =
-        (json!("\x1b[2J\nx"), json!(0), json!("\x1b"));
+    (search["query"], search["hits"]) = (json!("\x1b[2J\nx"), json!(0));
     let project = Project::new();
     project.write("log", lines([search])).run("stats log").ok().never_says("\x1b").prints("[2j x");
 }

@@ -1,6 +1,7 @@
 //! Dates as agents spell them, turned into RFC 3339 where they can mean only one day.
 
 use jiff::civil::Date;
+use serde_json::Value;
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -17,11 +18,22 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
+/// The regular spelling of a string with that JSON Schema `format`, if it has one.
+pub(super) fn respell(format: &Value, typed: &str) -> Option<String> {
+    match format.as_str()? {
+        "date" => date(typed),
+        "date-time" => date_time(typed),
+        _ => None,
+    }
+}
+
 /// `YYYY-MM-DD`. There is none for `01/02/2027`, or for `tomorrow`, which needs a time zone.
-pub(super) fn date(typed: &str) -> Option<String> {
+fn date(typed: &str) -> Option<String> {
     let typed = typed.to_lowercase();
-    let parts: Vec<&str> =
-        typed.split(|c| " -/.,年月日号".contains(c)).filter(|part| !part.is_empty()).collect();
+    let parts: Vec<&str> = typed
+        .split(|c| " -/.,年月日号".contains(c))
+        .filter(|it| !matches!(*it, "" | "of"))
+        .collect();
     let date = match parts[..] {
         [digits] if digits.len() == 8 => {
             day(digits.get(..4)?, digits.get(4..6)?, digits.get(6..)?)?
@@ -36,11 +48,15 @@ pub(super) fn date(typed: &str) -> Option<String> {
     Some(date.to_string())
 }
 
-/// The date made regular and joined to its time with `T`. A missing offset stays missing.
-pub(super) fn date_time(typed: &str) -> Option<String> {
+/// RFC 3339. There is none for a time without an offset.
+fn date_time(typed: &str) -> Option<String> {
     let typed = typed.trim();
     let split = typed[..typed.find(':')?].rfind([' ', 'T'])?;
-    Some(format!("{}T{}", date(&typed[..split])?, &typed[split + 1..]))
+    let rest = &typed[split + 1..];
+    let (time, offset) = rest.split_at(rest.find(['Z', 'z', '+', '-'])?);
+    let (hour, time) = time.trim_end().split_once(':')?;
+    let seconds = if time.contains(':') { "" } else { ":00" };
+    Some(format!("{}T{hour:0>2}:{time}{seconds}{offset}", date(&typed[..split])?))
 }
 
 fn day(year: &str, month: &str, day: &str) -> Option<Date> {
@@ -64,7 +80,7 @@ mod tests {
             "20250615",
             "2025年6月15日",
             "June 15, 2025",
-            "15th Jun 2025",
+            "15th of Jun 2025",
             "15.06.2025",
             "6/15/2025",
         ] {
@@ -76,6 +92,17 @@ mod tests {
         {
             assert_eq!(date(typed), None, "{typed}");
         }
-        assert_eq!(date_time("2025/6/15 10:00:00+08:00").unwrap(), "2025-06-15T10:00:00+08:00");
+    }
+
+    #[test]
+    fn a_time_is_padded_and_needs_its_offset() {
+        for (typed, regular) in [
+            ("2025/6/15 10:00:00+08:00", Some("2025-06-15T10:00:00+08:00")),
+            ("June 15, 2025 9:30 -05:00", Some("2025-06-15T09:30:00-05:00")),
+            ("2025-06-15T10:00:00.250Z", Some("2025-06-15T10:00:00.250Z")),
+            ("2025-06-15 10:00", None),
+        ] {
+            assert_eq!(date_time(typed).as_deref(), regular, "{typed}");
+        }
     }
 }

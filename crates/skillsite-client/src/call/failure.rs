@@ -57,6 +57,9 @@ pub struct Details {
     /// An input that is valid.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub example: Option<Value>,
+    /// The input's schema, where no valid input is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema: Option<Value>,
     /// The start of the endpoint's error answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub response: Option<String>,

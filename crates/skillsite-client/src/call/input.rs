@@ -1,7 +1,10 @@
 //! The input of a call: completed from the skill's schema, then held to it.
 
 use serde_json::{Value, json};
-use skillsite_model::{Definition, validate::Schema};
+use skillsite_model::{
+    Definition,
+    validate::{Schema, Violation},
+};
 
 use super::{Code, Failure, dates};
 
@@ -16,20 +19,62 @@ pub(super) fn prepare(definition: &Definition, text: &str) -> Result<Value, Fail
     let any = json!({});
     let root = definition.inputs.as_ref().unwrap_or(&any);
     let schema = compile(root, "inputs")?;
-    let refuse = |detail: String| {
-        let given = definition.examples.iter().filter_map(|example| example.input.clone());
-        let mut examples = given.chain([Walk::new(root, BUDGET).sample(root, 0)]);
-        Failure::new(Code::InvalidInput, detail)
-            .with(|it| it.example = examples.find(|example| schema.check(example).is_empty()))
+    let refuse = |detail: String, violations: Vec<Violation>| {
+        Failure::new(Code::InvalidInput, detail).with(|it| {
+            it.example = example(definition, root, &schema, &violations);
+            it.schema = it.example.is_none().then(|| root.clone());
+            it.violations = violations;
+        })
     };
-    let mut input = serde_json::from_str(text)
-        .map_err(|cause| refuse(format!("The input is not JSON: {cause}.")))?;
-    let mut walk = Walk::new(root, BUDGET + BUDGET_PER_BYTE * text.len());
-    walk.complete(root, &mut input, 0);
+    let mut input = parse(text).map_err(|detail| refuse(detail, Vec::new()))?;
+    Walk::new(root, BUDGET + BUDGET_PER_BYTE * text.len()).complete(root, &mut input, 0);
     let violations = schema.check(&input);
-    let Some(first) = violations.first() else { return Ok(input) };
-    let advice = if walk.met_unclear_date { " Write dates as YYYY-MM-DD." } else { "" };
-    Err(refuse(format!("{first}.{advice}")).with(|it| it.violations = violations))
+    match violations.first() {
+        None => Ok(input),
+        Some(first) => Err(refuse(format!("{first}."), violations)),
+    }
+}
+
+fn parse(text: &str) -> Result<Value, String> {
+    let input =
+        serde_json::from_str(text).map_err(|cause| format!("The input is not JSON: {cause}."))?;
+    // A whole number beyond 64 bits is read as the nearest float, which may be another record's id.
+    let is_overlong = |digits: &str| digits.len() >= 19 && digits.parse::<i64>().is_err();
+    if has_huge_float(&input) && text.split(|c: char| !c.is_ascii_digit()).any(is_overlong) {
+        return Err("The input has a whole number that is too large to send exactly.".to_owned());
+    }
+    Ok(input)
+}
+
+fn has_huge_float(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_huge_float),
+        Value::Object(fields) => fields.values().any(has_huge_float),
+        _ => value.is_f64() && value.as_f64().is_some_and(|it| it.abs() >= i64::MAX as f64),
+    }
+}
+
+/// A valid input, the author's own if there is one, which also shows each field that was wrong.
+fn example(
+    definition: &Definition,
+    root: &Value,
+    schema: &Schema,
+    violations: &[Violation],
+) -> Option<Value> {
+    let is_valid = |input: &Value| schema.check(input).is_empty();
+    let mut walk = Walk::new(root, BUDGET);
+    let given = definition.examples.iter().filter_map(|example| example.input.clone());
+    let mut example = given.chain([walk.sample(root, 0)]).find(is_valid)?;
+    for name in violations.iter().filter_map(|violation| violation.path.split('/').nth(1)) {
+        let mut wider = example.clone();
+        if let Some((fields, property)) = wider.as_object_mut().zip(root["properties"].get(name)) {
+            fields.entry(name).or_insert_with(|| walk.sample(property, 0));
+        }
+        if is_valid(&wider) {
+            example = wider;
+        }
+    }
+    Some(example)
 }
 
 pub(super) fn compile(schema: &Value, name: &str) -> Result<Schema, Failure> {
@@ -42,12 +87,11 @@ pub(super) fn compile(schema: &Value, name: &str) -> Result<Schema, Failure> {
 struct Walk<'a> {
     root: &'a Value,
     budget: usize,
-    met_unclear_date: bool,
 }
 
 impl<'a> Walk<'a> {
     fn new(root: &'a Value, budget: usize) -> Self {
-        Self { root, budget, met_unclear_date: false }
+        Self { root, budget }
     }
 
     fn may_enter(&mut self, depth: usize) -> bool {
@@ -84,20 +128,12 @@ impl<'a> Walk<'a> {
             Value::Array(items) => {
                 items.iter_mut().for_each(|item| self.complete(&schema["items"], item, depth + 1));
             }
-            Value::String(text) => self.respell(schema, text),
+            Value::String(text) => {
+                if let Some(regular) = dates::respell(&schema["format"], text) {
+                    *text = regular;
+                }
+            }
             _ => {}
-        }
-    }
-
-    fn respell(&mut self, schema: &Value, text: &mut String) {
-        let regular = match schema["format"].as_str() {
-            Some("date") => dates::date(text),
-            Some("date-time") => dates::date_time(text),
-            _ => return,
-        };
-        match regular {
-            Some(regular) => *text = regular,
-            None => self.met_unclear_date = true,
         }
     }
 
@@ -120,7 +156,11 @@ impl<'a> Walk<'a> {
             (_, Some("email")) => json!("name@example.com"),
             (_, Some("uri")) => json!("https://example.com/"),
             (Some("string"), _) => json!("text"),
-            (Some("integer" | "number"), _) => schema.get("minimum").cloned().unwrap_or(json!(1)),
+            (Some("integer" | "number"), _) => {
+                let above = schema["exclusiveMinimum"].as_i64().map(|it| it.saturating_add(1));
+                let bound = schema.get("minimum").or(schema.get("maximum"));
+                above.map(Value::from).or(bound.cloned()).unwrap_or(json!(1))
+            }
             (Some("boolean"), _) => json!(true),
             (Some("array"), _) => json!([self.sample(&schema["items"], depth + 1)]),
             _ => (schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str))

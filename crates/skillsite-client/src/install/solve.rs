@@ -78,8 +78,11 @@ pub(super) fn solve(sites: &Sites, roots: &Roots, staying: &Entries) -> Result<C
             Ok(choice.map(|choice| (id.clone(), choice)))
         })?;
         // A conflict may yet go away with a dependant that this round replaces.
-        if picks.iter().all(Option::is_none) || round == MAX_ROUNDS {
+        if picks.iter().all(Option::is_none) {
             return Err(conflict(first, its_demands));
+        }
+        if round > MAX_ROUNDS {
+            return Err(Error::TooDeep { id: first.clone(), limit: MAX_ROUNDS });
         }
         choices.extend(picks.into_iter().flatten());
     }

@@ -31,7 +31,7 @@ impl Address {
 
     fn folder(path: &Path) -> Self {
         let folder = path.parent().filter(|_| path.ends_with(layout::INDEX)).unwrap_or(path);
-        Self::Folder(folder.components().collect())
+        Self::Folder(if folder == "" { ".".into() } else { folder.components().collect() })
     }
 
     /// One of the site's files, as messages name it.

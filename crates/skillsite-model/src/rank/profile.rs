@@ -128,14 +128,10 @@ impl From<&Document> for Profile {
 }
 
 impl Profile {
-    /// Whether the skill has that tag, in any letter case.
-    pub fn has_tag(&self, tag: &str) -> bool {
-        self.cues.tags.iter().any(|own| own.to_lowercase() == tag.to_lowercase())
-    }
-
-    /// Whether it has every one of these tags.
+    /// Whether the skill has every one of these tags, in any letter case.
     pub fn has_tags(&self, tags: &[impl AsRef<str>]) -> bool {
-        tags.iter().all(|tag| self.has_tag(tag.as_ref()))
+        let has = |tag: &str| self.cues.tags.iter().any(|own| own.to_lowercase() == tag);
+        tags.iter().all(|tag| has(&tag.as_ref().to_lowercase()))
     }
 
     /// Each of its texts but its id, with the field that it counts as.
