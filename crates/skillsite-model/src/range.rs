@@ -4,14 +4,14 @@ use std::{fmt, str::FromStr};
 
 use crate::{ParseError, SkillId, Version};
 
-/// Longer than any range that a person writes, and short enough to keep parsing cheap.
-const MAX_LENGTH: usize = 1024;
-
 /// An npm version range, or `latest`. It prints as it was written.
 #[derive(Debug, Clone, Default)]
 pub struct Range(Option<(Box<str>, js_semver::Range)>);
 
 impl Range {
+    /// The most bytes of a range: more than any person writes, and all that the parser takes.
+    pub const MAX_LENGTH: usize = 256;
+
     /// Any version that is not a prerelease.
     pub const LATEST: Self = Self(None);
 
@@ -62,7 +62,7 @@ impl FromStr for Range {
         if text.trim() == "latest" {
             return Ok(Self::LATEST);
         }
-        let range = (text.len() <= MAX_LENGTH).then(|| js_semver::Range::parse(text).ok());
+        let range = (text.len() <= Self::MAX_LENGTH).then(|| js_semver::Range::parse(text).ok());
         match range.flatten() {
             Some(range) => Ok(Self(Some((crate::text::one_line(text).into(), range)))),
             None => Err(ParseError::new(text, "a version range, such as `^1.2` or `>=1.2.0 <2`")),

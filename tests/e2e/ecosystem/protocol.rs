@@ -18,7 +18,8 @@ fn site() -> Project {
 #[test]
 #[ignore = "needs tests/clients/validators"]
 fn schemathesis_finds_the_server_true_to_openapi_json() {
-    // The server ignores a parameter that it does not know, and its 410 is an answer like its 404.
+    // The server ignores unknown parameters by design. And by default a 410 would count as a valid
+    // request refused, and a 5xx as an invalid one caught.
     const SETTINGS: &str = r#"
 [generation]
 allow-extra-parameters = false
@@ -35,7 +36,8 @@ expected-statuses = ["400", "404", "414"]
             project.write("schemathesis.toml", format!("{SETTINGS}{parameters}"));
             let mut schemathesis = validator(&project, "schemathesis");
             schemathesis.args(["run", &format!("{}/openapi.json", server.url())]);
-            schemathesis.args(["--checks", "all", "--max-examples", "50", "--seed", "1"]);
+            schemathesis.args(["--checks", "all", "--max-examples", "50"]);
+            schemathesis.arg("--generation-deterministic").env("PYTHONHASHSEED", "0");
             schemathesis.args(["--suppress-health-check", "too_slow", "--request-timeout", "60"]);
             Run::of(&mut schemathesis).ok().prints("Tested: 15");
         }

@@ -12,14 +12,15 @@ fn validator(project: &Project, name: &str) -> jsonschema::Validator {
 }
 
 fn assert_fits_its_schemas(project: &Project) {
-    let [frontmatter, index, manifest, versions, examples, problem, document] =
-        ["frontmatter", "index", "manifest", "versions", "examples", "problem", "document"]
+    let [frontmatter, index, cues, manifest, versions, examples, problem, document] =
+        ["frontmatter", "index", "cues", "manifest", "versions", "examples", "problem", "document"]
             .map(|name| validator(project, name));
     for (path, bytes) in project.files("dist") {
         let json = || serde_json::from_slice::<Value>(&bytes).unwrap();
         let header = || skillsite_model::frontmatter::to_json(str::from_utf8(&bytes).unwrap());
         let (schema, value) = match path.split('/').collect::<Vec<_>>()[..] {
             ["index.json"] => (&index, json()),
+            ["cues.json"] => (&cues, json()),
             ["manifest.json"] => (&manifest, json()),
             ["skills", _, "versions.json"] => (&versions, json()),
             ["skills", _, "examples.json"] => (&examples, json()),
@@ -106,13 +107,11 @@ fn the_pattern_for_a_range_agrees_with_the_resolver() {
         let case: Value = serde_json::from_str(line).unwrap();
         let range = text(&case["range"]);
         let is_valid = range.parse::<skillsite_model::Range>().is_ok();
-        // A pattern cannot bound the length of one version within a range.
-        if range.len() < 256 {
-            assert_eq!(
-                schema.is_valid(&case["range"]),
-                is_valid && !FORGIVEN.contains(&range),
-                "{range:?}"
-            );
-        }
+
+        assert_eq!(
+            schema.is_valid(&case["range"]),
+            is_valid && !FORGIVEN.contains(&range),
+            "{range:?}"
+        );
     }
 }

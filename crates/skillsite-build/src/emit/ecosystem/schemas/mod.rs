@@ -12,7 +12,9 @@ use schemars::{
     transform::{RecursiveTransform, Transform},
 };
 use skillsite_model::{
-    Document, Example, Index, Manifest, Problem, VersionList, layout, rank::SearchAnswer, to_json,
+    Document, Example, Index, Manifest, Problem, VersionList, layout,
+    rank::{CueFile, SearchAnswer},
+    to_json,
 };
 
 use crate::{Options, emit::Emitter, writer::Output};
@@ -28,6 +30,7 @@ impl Emitter for JsonSchemas {
             ("versions", root_schema::<VersionList>()),
             ("examples", root_schema::<Vec<Example>>()),
             ("manifest", root_schema::<Manifest>()),
+            ("cues", root_schema::<CueFile>()),
             ("problem", root_schema::<Problem>()),
             ("search", root_schema::<SearchAnswer>()),
         ];

@@ -238,9 +238,9 @@ fn parameters(schemas: &JsonObject) -> Value {
             "schema": {"type": "string", "enum": ["deps"]},
         },
         "tag": {
-            "name": "tag", "in": "query",
-            "description": "Only skills with all of these tags, which commas separate.",
-            "schema": {"type": "string"},
+            "name": "tag", "in": "query", "explode": false,
+            "description": "Only skills with all of these tags.",
+            "schema": {"type": "array", "items": {"type": "string"}},
         },
         "q": {
             "name": "q", "in": "query", "required": true, "example": "read a file",
