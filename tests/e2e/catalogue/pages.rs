@@ -38,6 +38,23 @@ fn each_field_has_its_section() {
 }
 
 #[test]
+fn a_tool_shows_its_endpoint_and_errors() {
+    let project = Project::new();
+    let fields = "endpoint: {url: api/a, method: GET, retries: 2, timeouts: {hard: 3s}}
+error_codes: [{code: 429, meaning: Too fast, action: Wait}]
+outputs: string[]";
+    project.skill("a", fields).ok("build");
+    let html = page(&project, "a");
+    assert_eq!(
+        section(&html, "endpoint"),
+        "Endpoint Request GET api/a Cut off after 3,000 ms Retries 2"
+    );
+    assert_eq!(section(&html, "errors"), "Error codes Code Meaning Then 429 Too fast Wait");
+    assert_eq!(section(&html, "outputs"), "Outputs string[]");
+    assert!(html.contains("\ncall: GET api/a\n"));
+}
+
+#[test]
 fn the_facts_give_the_cost_and_the_dependencies() {
     let project = site();
     let tokens = &project.json("dist/skills/file-read.json")["tokens"];
