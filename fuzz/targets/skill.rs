@@ -1,0 +1,40 @@
+//! Any SKILL.md is either refused with messages that render, or built into every output with a
+//! header that another YAML reader takes for the same skill.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use skillsite_build::{Mode, Outputs};
+use skillsite_model::frontmatter;
+use skillsite_source::{Calendar, Catalog, Options, Source, Unreleased};
+
+static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let (root, options) = (FOLDER.path(), Options::default());
+    std::fs::write(root.join("SKILL.md"), bytes).unwrap();
+    let source = Source::read(root, &options, &()).unwrap();
+    source.diagnostics.iter().for_each(|finding| drop(finding.render(root)));
+
+    for skill in &source.skills {
+        let text = skill.published_text(&skill.version());
+        let header = &text[frontmatter::split(&text).unwrap().header];
+        let header: serde_yaml::Value = serde_yaml::from_str(header).expect(header);
+        assert_eq!(header["name"].as_str(), Some(skill.id.as_str()), "{text}");
+        assert!(header["description"].is_string(), "{text}");
+    }
+
+    let today = "2027-01-01".parse().unwrap();
+    let calendar = Calendar { today, retire_after_days: Some(30) };
+    let catalog = Catalog::assemble(source, &options, calendar, Unreleased::Refused, &());
+    let options = skillsite_build::Options {
+        date: today,
+        base_url: None,
+        title: String::new(),
+        description: String::new(),
+        outputs: Outputs { schemas: false, ..Outputs::default() },
+        is_preview: false,
+    };
+    skillsite_build::build(&catalog, &options, &root.join("dist"), Mode::Check, &()).unwrap();
+});
