@@ -35,6 +35,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         description: String::new(),
         outputs: Outputs { schemas: false, ..Outputs::default() },
         is_preview: false,
+        memo_folder: None,
     };
     skillsite_build::build(&catalog, &options, &root.join("dist"), Mode::Check, &()).unwrap();
 });

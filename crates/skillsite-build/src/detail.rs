@@ -5,9 +5,12 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Tag, TagEnd};
 
-pub(crate) fn compact(markdown: &str) -> String {
+use crate::markdown::Markdown;
+
+pub(crate) fn compact(body: &Markdown) -> String {
+    let markdown = body.text;
     let mut text = Compactor {
         markdown,
         done: 0,
@@ -16,7 +19,8 @@ pub(crate) fn compact(markdown: &str) -> String {
     };
     // For each open emphasis, how wide the closing mark to drop is.
     let mut closing_marks = Vec::new();
-    for (event, span) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
+    for (event, span) in &body.events {
+        let span = span.clone();
         match event {
             Event::Start(Tag::CodeBlock(_)) => {
                 text.keep(line_start(markdown, span.start)..span.end)
@@ -26,7 +30,7 @@ pub(crate) fn compact(markdown: &str) -> String {
             Event::Start(Tag::Heading { .. }) => text.start_heading(span),
             Event::End(TagEnd::Heading(_)) => text.end_heading(span),
             Event::Start(tag @ (Tag::Emphasis | Tag::Strong)) => {
-                let width = if tag == Tag::Strong { 2 } else { 1 };
+                let width = if *tag == Tag::Strong { 2 } else { 1 };
                 let width = if is_decoration(markdown, &span, width) { width } else { 0 };
                 text.skip(span.start..span.start + width);
                 closing_marks.push(width);
@@ -172,7 +176,9 @@ impl Compactor<'_> {
 mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
-    use super::compact;
+    fn compact(markdown: &str) -> String {
+        super::compact(&super::Markdown::parse(markdown))
+    }
 
     #[test]
     fn decoration_goes_and_content_stays() {

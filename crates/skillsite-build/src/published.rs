@@ -3,12 +3,12 @@
 use std::{borrow::Cow, io};
 
 use skillsite_model::{
-    Date, Document, FileEntry, ManifestEntry, Problem, Sha256, Status, VersionEntry, VersionList,
-    layout, to_json, tokens,
+    Date, Document, FileEntry, Problem, Sha256, Status, VersionEntry, VersionList, layout, to_json,
+    tokens,
 };
 use skillsite_source::{BundledFile, CatalogVersion, Skill};
 
-use crate::detail;
+use crate::{detail, markdown::Markdown};
 
 /// A version's files are read once and shared by all emitters, up to this many bytes.
 const HELD_BYTES: u64 = 16 << 20;
@@ -16,6 +16,7 @@ const HELD_BYTES: u64 = 16 << 20;
 /// One version that is served.
 pub(crate) struct PublishedVersion<'a> {
     pub(crate) skill: &'a Skill,
+    pub(crate) body: Markdown<'a>,
     pub(crate) document: Document,
     /// The document as it is published.
     pub(crate) json: Vec<u8>,
@@ -128,23 +129,15 @@ fn publish_version<'a>(
     version: &CatalogVersion,
     skill: &'a Skill,
 ) -> io::Result<PublishedVersion<'a>> {
-    let files = files(version, skill)?;
-    let mut document = Document {
-        id: version.id.clone(),
-        version: version.version.clone(),
-        name: skill.name.clone(),
-        intent: skill.intent.clone(),
-        digest: version.digest,
-        tokens: 0,
-        definition: skill.definition.clone(),
-        detail: detail::compact(skill.body()),
-        files: files.iter().map(|file| file.entry.clone()).collect(),
-        extra: skill.extra.clone(),
-        deprecated: version.lifecycle.deprecation.clone(),
-    };
+    let (main, text) = main_file(version, skill)?;
+    let body = Markdown::parse(skill.body());
+    let mut document =
+        Document { detail: detail::compact(&body), ..document(version, skill, &main) };
+    let files = files(PublishedFile { entry: main, bytes: Bytes::Held(text) }, skill)?;
     let json = serialize_with_cost(&mut document);
     Ok(PublishedVersion {
         skill,
+        body,
         json_hash: Sha256::of(&json),
         document,
         json,
@@ -152,6 +145,32 @@ fn publish_version<'a>(
         is_latest: false,
         is_newest_of_major: false,
     })
+}
+
+/// A version's document without its `detail`, from a cost that is known already.
+pub(crate) fn outline(
+    version: &CatalogVersion,
+    skill: &Skill,
+    tokens: u64,
+) -> io::Result<Document> {
+    Ok(Document { tokens, ..document(version, skill, &main_file(version, skill)?.0) })
+}
+
+fn document(version: &CatalogVersion, skill: &Skill, main: &FileEntry) -> Document {
+    let bundled = skill.files.iter().map(|file| &file.entry);
+    Document {
+        id: version.id.clone(),
+        version: version.version.clone(),
+        name: skill.name.clone(),
+        intent: skill.intent.clone(),
+        digest: version.digest,
+        tokens: 0,
+        definition: skill.definition.clone(),
+        detail: String::new(),
+        files: std::iter::once(main).chain(bundled).cloned().collect(),
+        extra: skill.extra.clone(),
+        deprecated: version.lifecycle.deprecation.clone(),
+    }
 }
 
 /// A document states its own cost, which is known only once it is written out.
@@ -166,19 +185,20 @@ fn serialize_with_cost(document: &mut Document) -> Vec<u8> {
     json
 }
 
-fn files<'a>(version: &CatalogVersion, skill: &'a Skill) -> io::Result<Vec<PublishedFile<'a>>> {
-    let text = match skill.published_text(&version.version) {
-        Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
-        Cow::Owned(text) => Cow::Owned(text.into_bytes()),
+fn main_file<'a>(
+    version: &CatalogVersion,
+    skill: &'a Skill,
+) -> io::Result<(FileEntry, Cow<'a, [u8]>)> {
+    let (sha256, bytes) = match skill.published_text(&version.version) {
+        Cow::Borrowed(unchanged) => (skill.text_hash, Cow::Borrowed(unchanged.as_bytes())),
+        Cow::Owned(text) => (Sha256::of(text.as_bytes()), Cow::Owned(text.into_bytes())),
     };
-    let ManifestEntry { size, sha256 } = ManifestEntry::of(&text);
-    let entry = FileEntry {
-        path: layout::SKILL_FILE.parse().map_err(io::Error::other)?,
-        size,
-        sha256,
-        executable: false,
-    };
-    let mut files = vec![PublishedFile { entry, bytes: Bytes::Held(text) }];
+    let path = layout::SKILL_FILE.parse().map_err(io::Error::other)?;
+    Ok((FileEntry { path, size: bytes.len() as u64, sha256, executable: false }, bytes))
+}
+
+fn files<'a>(main: PublishedFile<'a>, skill: &'a Skill) -> io::Result<Vec<PublishedFile<'a>>> {
+    let mut files = vec![main];
     let mut total = 0;
     for file in &skill.files {
         total += file.entry.size;

@@ -18,7 +18,7 @@ impl Sha256 {
 
     /// The ETag of a body with this hash, without quotes: its first 32 hex digits.
     pub fn etag(&self) -> String {
-        hex::encode(&self.0[..16])
+        const_hex::encode(&self.0[..16])
     }
 
     /// The hash as bytes.
@@ -31,18 +31,14 @@ impl FromStr for Sha256 {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut bytes = [0; 32];
-        hex::decode_to_slice(text, &mut bytes)
-            .map_err(|_| ParseError::new(text, "a SHA-256 of 64 hex digits"))?;
-        Ok(Self(bytes))
+        let bytes = const_hex::decode_to_array(text).ok().filter(|_| !text.starts_with("0x"));
+        bytes.map(Self).ok_or_else(|| ParseError::new(text, "a SHA-256 of 64 hex digits"))
     }
 }
 
 impl fmt::Display for Sha256 {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut digits = [0; 64];
-        hex::encode_to_slice(self.0, &mut digits).map_err(|_| fmt::Error)?;
-        f.write_str(str::from_utf8(&digits).map_err(|_| fmt::Error)?)
+        f.write_str(const_hex::Buffer::<32>::new().format(&self.0))
     }
 }
 

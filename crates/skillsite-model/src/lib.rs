@@ -42,7 +42,7 @@ pub use hash::{Digest, Sha256, Sha256Writer};
 pub use id::SkillId;
 pub use index::{Index, IndexEntry};
 pub use lifecycle::{Deprecation, Status};
-pub use manifest::{Manifest, ManifestEntry};
+pub use manifest::{Manifest, ManifestEntry, ManifestFiles};
 pub use path::RelativePath;
 pub use problem::Problem;
 pub use range::{Range, SkillRef};

@@ -17,8 +17,11 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ledger: bool,
     /// Every file but the manifest itself, sorted by path.
-    pub files: IndexMap<RelativePath, ManifestEntry, foldhash::fast::RandomState>,
+    pub files: ManifestFiles,
 }
+
+/// What each path of a dist must hold.
+pub type ManifestFiles = IndexMap<RelativePath, ManifestEntry, foldhash::fast::RandomState>;
 
 /// What one file must hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -103,11 +103,13 @@ pub(crate) fn skill(
         repairs.extend(name_repair(&file, &header, &id, found));
         repairs.extend(header.repairs.iter().cloned());
     }
+    let unhashed = Sha256::of(&[]);
     Some(Skill {
         name: name.unwrap_or_else(|| id.to_string()),
         dialect: if is_structured { Dialect::Structured } else { Dialect::AgentSkill },
         extra: fields.extra(),
-        digest: Digest(Sha256::of(&[])),
+        digest: Digest(unhashed),
+        text_hash: unhashed,
         files: Vec::new(),
         id,
         declared_version,

@@ -45,6 +45,8 @@ pub struct Skill {
     pub files: Vec<BundledFile>,
     /// The identity of all its files.
     pub digest: Digest,
+    /// The hash of its main file, as the digest takes it.
+    pub text_hash: Sha256,
     pub(crate) header: Header,
     /// What turns an Agent Skill's file into the published one.
     pub(crate) repairs: Vec<Edit>,
@@ -109,7 +111,8 @@ impl Skill {
     /// The digest is the hash of one line a file, `<hash> <x or -> <path>`, the main file first.
     /// Ledgers and lock files store it, so this can never change.
     pub(crate) fn with_files(mut self, files: Vec<BundledFile>) -> Self {
-        let main = (Sha256::of(self.canonical_text().as_bytes()), false, SKILL_FILE);
+        self.text_hash = Sha256::of(self.canonical_text().as_bytes());
+        let main = (self.text_hash, false, SKILL_FILE);
         let bundled = files
             .iter()
             .map(|file| (file.text_hash, file.entry.executable, file.entry.path.as_str()));

@@ -8,6 +8,7 @@ mod interrupted;
 mod limits;
 mod outputs;
 mod public_data;
+mod rebuilding;
 mod secrets;
 mod writing;
 

@@ -8,8 +8,8 @@ use skillsite_model::{
     to_json, tokens,
 };
 
-use super::{Emitter, Gathered};
-use crate::{Report, published::PublishedSkill, writer::Output};
+use super::{Emitter, Gathered, Listed};
+use crate::{Report, writer::Output};
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -18,11 +18,8 @@ pub(super) struct Index {
 }
 
 impl Emitter for Index {
-    fn skill(&self, skill: &PublishedSkill, _: &Output) -> io::Result<()> {
-        if let Some(latest) = &skill.latest {
-            self.profiles.add(&skill.list.id, Profile::from(&latest.document));
-        }
-        Ok(())
+    fn list(&self, latest: &Listed) {
+        self.profiles.add(&latest.document.id, Profile::from(latest.document));
     }
 
     fn finish(&self, output: &Output) -> io::Result<()> {

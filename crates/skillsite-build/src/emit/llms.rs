@@ -30,7 +30,7 @@ AGENT-CLARIFY-END
 pub(super) struct Summary<'a>(pub(super) Site<'a>);
 
 impl Emitter for Summary<'_> {
-    fn finish(&self, output: &Output) -> io::Result<()> {
+    fn start(&self, output: &Output) -> io::Result<()> {
         let base = self.0.options.base_url.as_ref().map_or("", BaseUrl::as_str);
         let mut text = preamble(self.0) + "\n## Skills\n";
         for (CatalogVersion { id, version, lifecycle, .. }, skill) in latest_versions(self.0) {
@@ -44,7 +44,7 @@ impl Emitter for Summary<'_> {
 pub(super) struct FullText<'a>(pub(super) Site<'a>);
 
 impl Emitter for FullText<'_> {
-    fn finish(&self, output: &Output) -> io::Result<()> {
+    fn start(&self, output: &Output) -> io::Result<()> {
         // Most pieces are borrowed from the sources, so the whole text is never held twice.
         let mut pieces = vec![Cow::Owned(preamble(self.0))];
         for (CatalogVersion { id, version, .. }, skill) in latest_versions(self.0) {

@@ -14,8 +14,8 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use skillsite_model::SkillId;
-use skillsite_source::Catalog;
+use skillsite_model::{Document, ManifestEntry, RelativePath, SkillId};
+use skillsite_source::{Catalog, Skill};
 
 use crate::{
     Options, Report,
@@ -30,8 +30,25 @@ pub(crate) struct Site<'a> {
     pub(crate) options: &'a Options,
 }
 
+/// A skill's latest version, as the files that list all skills see it.
+pub(crate) struct Listed<'a> {
+    pub(crate) skill: &'a Skill,
+    /// Its `detail` may be left out.
+    pub(crate) document: &'a Document,
+    /// Every file of this skill in dist.
+    pub(crate) files: &'a [(RelativePath, ManifestEntry)],
+}
+
 /// One output. Different skills reach it on different threads, in no fixed order.
+///
+/// [`version`](Self::version) and [`skill`](Self::skill) are skipped for a skill that has not
+/// changed, so they keep nothing, and use only that skill, the options and which ids exist.
 pub(crate) trait Emitter: Sync {
+    /// Called once, while the skills are built.
+    fn start(&self, _output: &Output) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Called for each version that is served.
     fn version(&self, _version: &PublishedVersion, _output: &Output) -> io::Result<()> {
         Ok(())
@@ -41,6 +58,9 @@ pub(crate) trait Emitter: Sync {
     fn skill(&self, _skill: &PublishedSkill, _output: &Output) -> io::Result<()> {
         Ok(())
     }
+
+    /// Called for each skill that has a latest version, changed or not.
+    fn list(&self, _latest: &Listed) {}
 
     /// Called once, after every skill.
     fn finish(&self, _output: &Output) -> io::Result<()> {

@@ -2,40 +2,56 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    fs, io, mem,
+    fs, io,
 };
 
 use rayon::prelude::*;
 use skillsite_model::{DIST_FORMAT, Manifest, RelativePath, layout, to_json};
 
-use super::{
-    Dist, JOURNAL, Mode, Output, RefusedOutput, STAGING, absent_is_fine, folders_of, output::lock,
-};
+use super::{Dist, JOURNAL, Mode, Part, RefusedOutput, STAGING, absent_is_fine, folders_of};
 use crate::{Error, Report};
 
+/// The whole of a new dist, staged.
+pub(crate) struct Draft {
+    pub(crate) manifest: Manifest,
+    changed: Vec<RelativePath>,
+}
+
+impl Draft {
+    /// Tells `placed` the number of each file's part, and the file's position in the manifest.
+    pub(crate) fn join(
+        parts: Vec<Part>,
+        ledger: bool,
+        mut placed: impl FnMut(usize, usize),
+    ) -> Self {
+        let mut files = Vec::with_capacity(parts.iter().map(|part| part.files.len()).sum());
+        let mut changed = Vec::new();
+        for (number, part) in parts.into_iter().enumerate() {
+            files.extend(part.files.into_iter().map(|(path, entry)| (path, entry, number)));
+            changed.extend(part.changed);
+        }
+        files.par_sort_by(|a, b| a.0.cmp(&b.0));
+        let files = files.into_iter().enumerate().map(|(position, (path, entry, part))| {
+            placed(part, position);
+            (path, entry)
+        });
+        Self { manifest: Manifest { format: DIST_FORMAT, ledger, files: files.collect() }, changed }
+    }
+}
+
 impl Dist {
-    pub(crate) fn commit(
-        &self,
-        output: Output,
-        has_ledger: bool,
-        report: &mut Report,
-    ) -> Result<(), Error> {
-        let mut entries = mem::take(&mut *output.entries());
-        entries.par_sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
-        let manifest = Manifest {
-            format: DIST_FORMAT,
-            ledger: has_ledger,
-            files: entries.into_iter().collect(),
-        };
+    pub(crate) fn commit(&self, draft: Draft, report: &mut Report) -> Result<(), Error> {
+        let Draft { manifest, mut changed } = draft;
+        let output = self.output();
         output.put(layout::MANIFEST.to_owned(), &to_json(&manifest))?;
+        changed.extend(output.finish().changed);
 
         let is_stale = |path: &&RelativePath| {
             !manifest.files.contains_key(*path) && path.as_str() != layout::MANIFEST
         };
         let mut stale: Vec<&str> =
-            self.owned.iter().filter(is_stale).map(RelativePath::as_str).collect();
+            self.owned.paths().filter(is_stale).map(RelativePath::as_str).collect();
         stale.sort_unstable();
-        let changed = mem::take(&mut *lock(&output.changed));
         let mut changed: Vec<&str> = changed.iter().map(RelativePath::as_str).collect();
         changed.sort_by_key(|path| !path.starts_with("skills/"));
 
@@ -50,7 +66,7 @@ impl Dist {
 
     fn apply(&self, changed: &[&str], stale: &[&str]) -> Result<(), Error> {
         let is_the_users = |path: &&&str| {
-            !path.contains('/') && !self.owned.contains(**path) && self.root.join(path).exists()
+            !path.contains('/') && !self.owned.contains(path) && self.root.join(path).exists()
         };
         if let Some(path) = changed.iter().find(is_the_users) {
             return Err(RefusedOutput::InTheWay(self.root.join(path)).into());

@@ -8,17 +8,21 @@
 mod commit;
 mod output;
 mod ownership;
+mod unchanged;
 
 use std::{
     collections::HashSet,
     fs, io,
     path::{Path, PathBuf},
+    sync::Mutex,
 };
 
-pub(crate) use output::Output;
+pub(crate) use commit::Draft;
+pub(crate) use output::{Output, Part};
+use ownership::Owned;
 pub use ownership::{RefusedOutput, check_paths};
-use skillsite_model::RelativePath;
 use skillsite_source::FolderLock;
+pub(crate) use unchanged::Stamp;
 
 use crate::Error;
 
@@ -27,7 +31,7 @@ const WORK_FOLDER: &str = ".skillsite";
 const STAGING: &str = ".skillsite/new";
 const JOURNAL: &str = ".skillsite/journal";
 
-type PathSet = HashSet<RelativePath, foldhash::fast::RandomState>;
+const BUFFER_BYTES: usize = 256 << 10;
 
 /// Whether a build writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,8 +46,8 @@ pub enum Mode {
 pub(crate) struct Dist {
     root: PathBuf,
     mode: Mode,
-    /// The paths that earlier builds wrote.
-    owned: PathSet,
+    owned: Owned,
+    staged_folders: Mutex<HashSet<Box<str>, foldhash::fast::RandomState>>,
     was_created: bool,
     _lock: Option<FolderLock>,
 }
@@ -55,12 +59,23 @@ impl Dist {
             fs_err::create_dir_all(root)?;
         }
         let lock = root.exists().then(|| FolderLock::acquire(root)).transpose()?;
-        let owned = if root.exists() { ownership::owned_paths(root)? } else { PathSet::default() };
-        let dist = Self { root: root.to_owned(), mode, owned, was_created, _lock: lock };
+        let dist = Self {
+            root: root.to_owned(),
+            mode,
+            owned: if root.exists() { Owned::read(root)? } else { Owned::default() },
+            staged_folders: Mutex::default(),
+            was_created,
+            _lock: lock,
+        };
         if mode == Mode::Write {
             remove_tree(&root.join(STAGING))?;
         }
         Ok(dist)
+    }
+
+    /// The folder's real path, if this build writes to it.
+    pub(crate) fn written_folder(&self) -> Option<PathBuf> {
+        self.root.canonicalize().ok().filter(|_| self.mode == Mode::Write)
     }
 
     pub(crate) fn output(&self) -> Output<'_> {

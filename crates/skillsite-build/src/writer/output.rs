@@ -1,36 +1,36 @@
 //! Takes the emitters' files, from any thread, and stages those that differ from what is in dist.
 
 use std::{
-    collections::HashSet,
+    collections::HashMap,
     fs::{self, File},
-    io::{self, BufWriter, Read, Write},
+    io::{self, BufWriter, Write},
     path::Path,
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use skillsite_model::{FileEntry, ManifestEntry, RelativePath, Sha256, Sha256Writer};
 
-use super::{Dist, Mode, STAGING, folders_of};
+use super::{BUFFER_BYTES, Dist, Mode, STAGING, folders_of, unchanged::holds};
 
-const BUFFER_BYTES: usize = 256 << 10;
-
+/// One part of dist while it is made: the files of one skill, or some of the whole site's.
 pub(crate) struct Output<'a> {
     dist: &'a Dist,
-    /// Every file of the new dist.
-    pub(super) entries: Mutex<Vec<(RelativePath, ManifestEntry)>>,
+    part: Mutex<Part>,
+    /// Where each content, with its executable bit, was first staged.
+    staged: Mutex<HashMap<(Sha256, bool), RelativePath, foldhash::fast::RandomState>>,
+}
+
+/// What an [`Output`] took.
+#[derive(Default)]
+pub(crate) struct Part {
+    pub(crate) files: Vec<(RelativePath, ManifestEntry)>,
     /// Those that are staged, in the order in which they were put.
-    pub(super) changed: Mutex<Vec<RelativePath>>,
-    staged_folders: Mutex<HashSet<Box<str>, foldhash::fast::RandomState>>,
+    pub(super) changed: Vec<RelativePath>,
 }
 
 impl<'a> Output<'a> {
     pub(super) fn new(dist: &'a Dist) -> Self {
-        Self {
-            dist,
-            entries: Mutex::default(),
-            changed: Mutex::default(),
-            staged_folders: Mutex::default(),
-        }
+        Self { dist, part: Mutex::default(), staged: Mutex::default() }
     }
 
     pub(crate) fn put(&self, path: String, bytes: &[u8]) -> io::Result<()> {
@@ -44,12 +44,8 @@ impl<'a> Output<'a> {
 
     /// For a skill's own file, which keeps its executable bit.
     pub(crate) fn put_file(&self, path: String, file: &FileEntry, bytes: &[u8]) -> io::Result<()> {
-        self.add(
-            path,
-            &[bytes],
-            ManifestEntry { size: file.size, sha256: file.sha256 },
-            file.executable,
-        )
+        let entry = ManifestEntry { size: file.size, sha256: file.sha256 };
+        self.add(path, &[bytes], entry, file.executable)
     }
 
     /// For a file too large to be worth joining in memory.
@@ -60,9 +56,8 @@ impl<'a> Output<'a> {
         self.add(path, pieces, ManifestEntry { size, sha256: hash.finish() }, false)
     }
 
-    /// Every file put so far.
-    pub(crate) fn entries(&self) -> MutexGuard<'_, Vec<(RelativePath, ManifestEntry)>> {
-        lock(&self.entries)
+    pub(crate) fn finish(self) -> Part {
+        self.part.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn add(
@@ -73,82 +68,73 @@ impl<'a> Output<'a> {
         executable: bool,
     ) -> io::Result<()> {
         let path = RelativePath::try_from(path).map_err(io::Error::other)?;
-        // Only the top level can hold a file that is the user's and just what we would write.
-        let may_exist = self.dist.owned.contains(&path) || !path.as_str().contains('/');
-        if !(may_exist && holds(&self.dist.root.join(&path), pieces, entry.size, executable)) {
+        let on_disk = || self.dist.root.join(&path);
+        let may_be_there = match self.dist.owned.manifest.get(&path) {
+            Some(earlier) => *earlier == entry,
+            // Only the top level can hold a file that is the user's and just what we would write.
+            None => self.dist.owned.contains(path.as_str()) || !path.as_str().contains('/'),
+        };
+        if !(may_be_there && holds(&on_disk(), pieces, entry.size, executable)) {
             if self.dist.mode == Mode::Write {
-                self.stage(path.as_str(), pieces, executable).map_err(|error| {
-                    io::Error::new(
-                        error.kind(),
-                        format!("cannot write {}: {error}", self.dist.root.join(&path).display()),
-                    )
+                self.stage(&path, pieces, entry.sha256, executable).map_err(|error| {
+                    let message = format!("cannot write {}: {error}", on_disk().display());
+                    io::Error::new(error.kind(), message)
                 })?;
             }
-            lock(&self.changed).push(path.clone());
+            lock(&self.part).changed.push(path.clone());
         }
-        self.entries().push((path, entry));
+        lock(&self.part).files.push((path, entry));
         Ok(())
     }
 
-    fn stage(&self, path: &str, pieces: &[&[u8]], executable: bool) -> io::Result<()> {
+    /// A third of dist repeats another file of the same skill, and a hard link costs far less than
+    /// a copy. No file of dist is ever changed in place, so the two cannot drift apart.
+    fn stage(
+        &self,
+        path: &RelativePath,
+        pieces: &[&[u8]],
+        sha256: Sha256,
+        executable: bool,
+    ) -> io::Result<()> {
         let staging = self.dist.root.join(STAGING);
-        for folder in [""].into_iter().chain(folders_of(path)) {
-            if !lock(&self.staged_folders).contains(folder) {
-                fs::create_dir_all(staging.join(folder))?;
-                lock(&self.staged_folders).insert(folder.into());
-            }
+        self.make_folders(&staging, path.as_str())?;
+        let target = staging.join(path);
+        let twin = lock(&self.staged).get(&(sha256, executable)).map(|twin| staging.join(twin));
+        if twin.is_none_or(|twin| fs::hard_link(twin, &target).is_err()) {
+            create(&target, pieces, executable)?;
+            lock(&self.staged).insert((sha256, executable), path.clone());
         }
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(
-            &mut options,
-            if executable { 0o777 } else { 0o666 },
-        );
-        let mut file = options.write(true).create_new(true).open(staging.join(path))?;
-        if let [whole] = pieces {
-            return file.write_all(whole);
+        Ok(())
+    }
+
+    fn make_folders(&self, staging: &Path, path: &str) -> io::Result<()> {
+        let made = &self.dist.staged_folders;
+        let innermost_first = folders_of(path).rev().chain([""]);
+        let missing: Vec<&str> = {
+            let made = lock(made);
+            innermost_first.take_while(|folder| !made.contains(*folder)).collect()
+        };
+        for folder in missing.into_iter().rev() {
+            fs::create_dir_all(staging.join(folder))?;
+            lock(made).insert(folder.into());
         }
-        let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, file);
-        pieces.iter().try_for_each(|piece| buffered.write_all(piece))?;
-        buffered.flush()
+        Ok(())
     }
 }
 
-/// Whether the file on disk is exactly this. The manifest is not trusted to say so, since a file
-/// may have been edited by hand.
-fn holds(path: &Path, pieces: &[&[u8]], size: u64, executable: bool) -> bool {
-    let compare = || -> io::Result<bool> {
-        let metadata = fs::symlink_metadata(path)?;
-        if !metadata.is_file() || metadata.len() != size || !has_mode(&metadata, executable) {
-            return Ok(false);
-        }
-        let capacity = BUFFER_BYTES.min(size as usize);
-        let mut file = io::BufReader::with_capacity(
-            if pieces.len() > 1 { capacity } else { 0 },
-            File::open(path)?,
-        );
-        let mut buffer = vec![0; capacity];
-        for expected in pieces.iter().flat_map(|piece| piece.chunks(BUFFER_BYTES)) {
-            file.read_exact(&mut buffer[..expected.len()])?;
-            if buffer[..expected.len()] != *expected {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    };
-    compare().unwrap_or(false)
+fn create(path: &Path, pieces: &[&[u8]], executable: bool) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if executable { 0o777 } else { 0o666 });
+    let mut file = options.write(true).create_new(true).open(path)?;
+    if let [whole] = pieces {
+        return file.write_all(whole);
+    }
+    let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, file);
+    pieces.iter().try_for_each(|piece| buffered.write_all(piece))?;
+    buffered.flush()
 }
 
-#[cfg(unix)]
-fn has_mode(metadata: &fs::Metadata, executable: bool) -> bool {
-    (std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0) == executable
-}
-
-#[cfg(not(unix))]
-fn has_mode(_: &fs::Metadata, _: bool) -> bool {
-    true
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,14 +1,15 @@
 //! Which folders a build may write to, and which files in them are its own.
 
 use std::{
+    collections::HashSet,
     io,
     path::{Path, PathBuf},
 };
 
 use serde::Deserialize;
-use skillsite_model::{DIST_FORMAT, Manifest, layout};
+use skillsite_model::{DIST_FORMAT, Manifest, ManifestFiles, RelativePath, layout};
 
-use super::{JOURNAL, PathSet, WORK_FOLDER};
+use super::{JOURNAL, WORK_FOLDER};
 use crate::Error;
 
 /// What a fresh branch or volume for a site holds before the first build.
@@ -53,24 +54,44 @@ fn resolve(path: &Path) -> PathBuf {
     resolved.unwrap_or(path)
 }
 
-/// The paths that the manifest and the journal claim. A folder with neither must be empty.
-pub(super) fn owned_paths(root: &Path) -> Result<PathSet, Error> {
-    let mut owned = PathSet::default();
-    let manifest = root.join(layout::MANIFEST);
-    if let Some(json) = read_if_present(&manifest)? {
-        owned.extend(parse_manifest(&json, manifest)?.files.into_keys());
-        owned.extend(layout::MANIFEST.parse());
-    } else if !root.join(WORK_FOLDER).exists() {
-        for entry in fs_err::read_dir(root)? {
-            let name = entry?.file_name();
-            if !FURNITURE.iter().any(|known| name == *known) {
-                return Err(RefusedOutput::NotADist(root.to_owned()).into());
+/// The paths that earlier builds wrote.
+#[derive(Default)]
+pub(super) struct Owned {
+    pub(super) manifest: ManifestFiles,
+    /// The manifest itself, and what only the journal of a killed build names.
+    others: HashSet<RelativePath>,
+}
+
+impl Owned {
+    /// A folder with neither a manifest nor a journal must be empty.
+    pub(super) fn read(root: &Path) -> Result<Self, Error> {
+        let mut owned = Self::default();
+        let manifest = root.join(layout::MANIFEST);
+        if let Some(json) = read_if_present(&manifest)? {
+            owned.manifest = parse_manifest(&json, manifest)?.files;
+            owned.others.extend(layout::MANIFEST.parse());
+        } else if !root.join(WORK_FOLDER).exists() {
+            for entry in fs_err::read_dir(root)? {
+                let name = entry?.file_name();
+                if !FURNITURE.iter().any(|known| name == *known) {
+                    return Err(RefusedOutput::NotADist(root.to_owned()).into());
+                }
             }
         }
+        let journal = read_if_present(&root.join(JOURNAL))?.unwrap_or_default();
+        let journal = String::from_utf8_lossy(&journal);
+        let unlisted = journal.lines().filter(|path| !owned.manifest.contains_key(*path));
+        owned.others.extend(unlisted.flat_map(str::parse));
+        Ok(owned)
     }
-    let journal = read_if_present(&root.join(JOURNAL))?.unwrap_or_default();
-    owned.extend(String::from_utf8_lossy(&journal).lines().flat_map(str::parse));
-    Ok(owned)
+
+    pub(super) fn contains(&self, path: &str) -> bool {
+        self.manifest.contains_key(path) || self.others.contains(path)
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &RelativePath> {
+        self.manifest.keys().chain(&self.others)
+    }
 }
 
 fn parse_manifest(json: &[u8], path: PathBuf) -> Result<Manifest, RefusedOutput> {

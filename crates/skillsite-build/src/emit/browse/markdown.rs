@@ -8,8 +8,8 @@ use std::fmt::Write;
 
 use maud::{Markup, PreEscaped};
 use pulldown_cmark::{
-    Alignment, BlockQuoteKind, CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Options,
-    Parser, Tag, TagEnd, TextMergeStream,
+    Alignment, BlockQuoteKind, CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Tag, TagEnd,
+    TextMergeStream,
 };
 use pulldown_cmark_escape::escape_html;
 
@@ -17,18 +17,13 @@ use super::{
     links::{Links, Target},
     outline::Outline,
 };
+use crate::markdown::Markdown;
 
-const EXTENSIONS: Options = Options::ENABLE_TABLES
-    .union(Options::ENABLE_STRIKETHROUGH)
-    .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_FOOTNOTES)
-    .union(Options::ENABLE_GFM);
-
-pub(super) fn render(markdown: &str, links: &Links, outline: &mut Outline) -> Markup {
+pub(super) fn render(markdown: &Markdown, links: &Links, outline: &mut Outline) -> Markup {
     let mut writer = Writer {
         links,
         outline,
-        html: String::with_capacity(markdown.len() * 3 / 2),
+        html: String::with_capacity(markdown.text.len() * 3 / 2),
         closings: Vec::new(),
         heading: None,
         link: None,
@@ -37,7 +32,7 @@ pub(super) fn render(markdown: &str, links: &Links, outline: &mut Outline) -> Ma
         cell: "th",
         is_verbatim: false,
     };
-    let mut events = TextMergeStream::new(Parser::new_ext(markdown, EXTENSIONS));
+    let mut events = TextMergeStream::new(markdown.events.iter().map(|(event, _)| event.clone()));
     while let Some(event) = events.next() {
         match event {
             Event::Start(Tag::Image { dest_url, .. }) => {

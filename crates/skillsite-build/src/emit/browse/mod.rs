@@ -21,7 +21,7 @@ use std::io;
 use rayon::prelude::*;
 use skillsite_model::{layout::BROWSE, to_json};
 
-use super::{Emitter, Emitters, Gathered, Site};
+use super::{Emitter, Emitters, Gathered, Listed, Site};
 use crate::{published::PublishedSkill, writer::Output};
 
 const FOLDER_PAGE: &str = "index.html";
@@ -44,10 +44,11 @@ struct Catalogue<'a> {
 impl Emitter for Catalogue<'_> {
     fn skill(&self, skill: &PublishedSkill, output: &Output) -> io::Result<()> {
         let id = &skill.list.id;
-        if let Some(latest) = &skill.latest {
-            self.rows.add(id, list::Row::from(&latest.document));
-        }
         output.put(format!("{BROWSE}/{id}/{FOLDER_PAGE}"), skill::page(self.site, skill).as_bytes())
+    }
+
+    fn list(&self, latest: &Listed) {
+        self.rows.add(&latest.document.id, list::Row::from(latest.document));
     }
 
     fn finish(&self, output: &Output) -> io::Result<()> {

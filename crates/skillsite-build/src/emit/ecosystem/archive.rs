@@ -9,7 +9,7 @@ use std::io::{self, Cursor, Write};
 use skillsite_model::{Sha256, discovery::MAX_ARCHIVE_BYTES, layout};
 use zip::{CompressionMethod, DateTime, System, ZipWriter, write::SimpleFileOptions};
 
-use crate::{published::PublishedVersion, writer::Output};
+use crate::{emit::Listed, published::PublishedVersion, writer::Output};
 
 /// Room for a file's two headers.
 const BYTES_PER_ENTRY: usize = 256;
@@ -18,6 +18,15 @@ const BYTES_PER_ENTRY: usize = 256;
 pub(super) struct Archive {
     pub(super) path: String,
     pub(super) sha256: Sha256,
+}
+
+/// The zip that was put for a skill's latest version, in this build or an earlier one.
+pub(super) fn find(&Listed { document, files, .. }: &Listed) -> Option<Archive> {
+    let mut zips = files.iter().filter(|(path, _)| path.as_str().ends_with(".zip"));
+    zips.find_map(|(found, entry)| {
+        let path = layout::archive(&document.id, &document.version, &entry.sha256);
+        (path == found.as_str()).then_some(Archive { path, sha256: entry.sha256 })
+    })
 }
 
 /// Puts the zip, unless it is too large to be unpacked: `npx skills` downloads every zip of a site

@@ -7,9 +7,14 @@ use serde::Serialize;
 use skillsite_model::{
     Digest, Document, SkillId, discovery::displaces_pinned_index, layout, to_json,
 };
+use skillsite_source::Skill;
 
 use super::archive::Archive;
-use crate::{emit::Gathered, published::PublishedVersion, writer::Output};
+use crate::{
+    emit::{Gathered, Listed},
+    published::PublishedVersion,
+    writer::Output,
+};
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 
@@ -39,45 +44,58 @@ struct Entry {
 
 impl Discovery {
     /// A lone SKILL.md is linked to as it is.
-    pub(super) fn needs_archive(version: &PublishedVersion) -> bool {
-        version.files.len() > 1
+    pub(super) fn needs_archive(document: &Document) -> bool {
+        document.files.len() > 1
     }
 
-    pub(super) fn add(
-        &self,
+    pub(super) fn put_pinned_index(
         published: &PublishedVersion,
         archive: Option<&Archive>,
         output: &Output,
     ) -> io::Result<()> {
-        let Document { id, version, files, .. } = &published.document;
-        let (r#type, path, sha256) = match archive {
-            _ if !Self::needs_archive(published) => {
-                ("skill-md", &layout::file(id, version, layout::SKILL_FILE), files[0].sha256)
-            }
-            Some(archive) => ("archive", &archive.path, archive.sha256),
-            None => return Ok(()),
-        };
-        let folder = layout::file(id, version, "");
+        let document = &published.document;
+        let folder = layout::file(&document.id, &document.version, "");
         let to_root = "../".repeat(folder.matches('/').count());
-        let mut entry = Entry {
-            name: id.clone(),
-            description: published.skill.description().into_owned(),
-            r#type,
-            url: format!("{UP}{to_root}{path}"),
-            digest: Digest(sha256),
-        };
-        if !files.iter().any(displaces_pinned_index) {
-            output.put(folder + layout::DISCOVERY_INDEX, &index(std::slice::from_ref(&entry)))?;
+        match Entry::new(published.skill, document, archive, &to_root) {
+            Some(entry) if !document.files.iter().any(displaces_pinned_index) => {
+                output.put(folder + layout::DISCOVERY_INDEX, &index(&[entry]))
+            }
+            _ => Ok(()),
         }
-        if published.is_latest {
-            entry.url = format!("{UP}{path}");
-            self.latest.add(id, entry);
+    }
+
+    pub(super) fn add(&self, latest: &Listed, archive: Option<&Archive>) {
+        if let Some(entry) = Entry::new(latest.skill, latest.document, archive, "") {
+            self.latest.add(&latest.document.id, entry);
         }
-        Ok(())
     }
 
     pub(super) fn finish(&self, output: &Output) -> io::Result<()> {
         output.put(layout::DISCOVERY_INDEX.to_owned(), &index(&self.latest.take()))
+    }
+}
+
+impl Entry {
+    /// `None` if the version needs a zip and has none.
+    fn new(
+        skill: &Skill,
+        document: &Document,
+        archive: Option<&Archive>,
+        to_root: &str,
+    ) -> Option<Self> {
+        let Document { id, version, files, .. } = document;
+        let (r#type, path, sha256) = if Discovery::needs_archive(document) {
+            ("archive", &archive?.path, archive?.sha256)
+        } else {
+            ("skill-md", &layout::file(id, version, layout::SKILL_FILE), files[0].sha256)
+        };
+        Some(Self {
+            name: id.clone(),
+            description: skill.description().into_owned(),
+            r#type,
+            url: format!("{UP}{to_root}{path}"),
+            digest: Digest(sha256),
+        })
     }
 }
 

@@ -1,15 +1,13 @@
 //! What common static hosts refuse, or drop without a word.
 
-use skillsite_model::{ManifestEntry, RelativePath};
+use skillsite_model::ManifestFiles;
 
 const CLOUDFLARE_FILES: usize = 20_000;
 const CLOUDFLARE_FILE_MIB: u64 = 25;
 const GITHUB_PAGES_SITE_MB: u64 = 1000;
 
-type Files = [(RelativePath, ManifestEntry)];
-
-/// One line for each limit that is passed. `files` is all of dist but the manifest, in any order.
-pub(super) fn warnings(files: &Files) -> Vec<String> {
+/// One line for each limit that is passed. `files` is all of dist but the manifest.
+pub(super) fn warnings(files: &ManifestFiles) -> Vec<String> {
     let count = files.len() + 1;
     let megabytes = files.iter().map(|(_, entry)| entry.size).sum::<u64>().div_ceil(1_000_000);
     let too_large = name_some(files, |_, size| size > CLOUDFLARE_FILE_MIB << 20);
@@ -37,7 +35,7 @@ fn is_hidden_in_a_skill(path: &str) -> bool {
 }
 
 /// The first of the files that fit, and how many more there are.
-fn name_some(files: &Files, fits: impl Fn(&str, u64) -> bool + Copy) -> Option<String> {
+fn name_some(files: &ManifestFiles, fits: impl Fn(&str, u64) -> bool + Copy) -> Option<String> {
     let paths = files.iter().filter(|(path, entry)| fits(path.as_str(), entry.size));
     let first = paths.clone().map(|(path, _)| path).min()?;
     Some(match paths.count() - 1 {
@@ -48,12 +46,14 @@ fn name_some(files: &Files, fits: impl Fn(&str, u64) -> bool + Copy) -> Option<S
 
 #[cfg(test)]
 mod tests {
+    use skillsite_model::ManifestEntry;
+
     use super::*;
 
     fn warned(files: impl IntoIterator<Item = (String, u64)>) -> Vec<String> {
         let entry = |size| ManifestEntry { size, ..ManifestEntry::of(b"") };
         let files = files.into_iter().map(|(path, size)| (path.parse().unwrap(), entry(size)));
-        warnings(&files.collect::<Vec<_>>())
+        warnings(&files.collect())
     }
 
     fn alike(count: usize, size: u64) -> Vec<String> {

@@ -3,7 +3,12 @@
 use std::io;
 
 use super::{archive, discovery::Discovery, marketplace::Marketplace};
-use crate::{Options, emit::Emitter, published::PublishedVersion, writer::Output};
+use crate::{
+    Options,
+    emit::{Emitter, Listed},
+    published::PublishedVersion,
+    writer::Output,
+};
 
 pub(super) struct Installers<'a> {
     discovery: Option<Discovery>,
@@ -19,14 +24,21 @@ impl<'a> Installers<'a> {
 
 impl Emitter for Installers<'_> {
     fn version(&self, version: &PublishedVersion, output: &Output) -> io::Result<()> {
-        let marketplace = self.marketplace.as_ref().filter(|_| version.is_latest);
-        let discovery_needs_zip = self.discovery.is_some() && Discovery::needs_archive(version);
-        let needs_zip = discovery_needs_zip || marketplace.is_some();
+        let for_discovery = self.discovery.is_some() && Discovery::needs_archive(&version.document);
+        let needs_zip = for_discovery || (self.marketplace.is_some() && version.is_latest);
         let archive = if needs_zip { archive::put(version, output)? } else { None };
-        if let (Some(marketplace), Some(archive)) = (marketplace, &archive) {
-            marketplace.add(version, archive);
+        match self.discovery {
+            Some(_) => Discovery::put_pinned_index(version, archive.as_ref(), output),
+            None => Ok(()),
         }
-        self.discovery.iter().try_for_each(|it| it.add(version, archive.as_ref(), output))
+    }
+
+    fn list(&self, latest: &Listed) {
+        let archive = archive::find(latest);
+        if let Some((marketplace, archive)) = self.marketplace.as_ref().zip(archive.as_ref()) {
+            marketplace.add(latest, archive);
+        }
+        self.discovery.iter().for_each(|discovery| discovery.add(latest, archive.as_ref()));
     }
 
     fn finish(&self, output: &Output) -> io::Result<()> {

@@ -4,10 +4,12 @@
 use std::io;
 
 use serde::Serialize;
-use skillsite_model::{RelativePath, SkillId, discovery, layout::LEGACY_DISCOVERY, to_json};
+use skillsite_model::{
+    Document, RelativePath, SkillId, discovery, layout::LEGACY_DISCOVERY, to_json,
+};
 
 use crate::{
-    emit::{Emitter, Gathered},
+    emit::{Emitter, Gathered, Listed},
     published::PublishedVersion,
     writer::Output,
 };
@@ -33,27 +35,35 @@ struct Entry {
 impl Emitter for LegacyDiscovery {
     fn version(&self, published: &PublishedVersion, output: &Output) -> io::Result<()> {
         let document = &published.document;
-        // A skill without one of its files would seem to work, so it is left out whole.
-        let has_obstacle = || document.files.iter().find_map(discovery::legacy_obstacle).is_some();
-        if !published.is_latest || has_obstacle() {
+        if !published.is_latest || !is_fit(document) {
             return Ok(());
         }
         for file in &published.files {
             let path = format!("{LEGACY_DISCOVERY}/{}/{}", document.id, file.entry.path);
             output.put_file(path, &file.entry, &file.bytes()?)?;
         }
-        let entry = Entry {
-            name: document.id.clone(),
-            description: published.skill.description().into_owned(),
-            files: document.files.iter().map(|file| file.path.clone()).collect(),
-            version: discovery::revision(document),
-        };
-        self.latest.add(&document.id, entry);
         Ok(())
+    }
+
+    fn list(&self, &Listed { skill, document, .. }: &Listed) {
+        if is_fit(document) {
+            let entry = Entry {
+                name: document.id.clone(),
+                description: skill.description().into_owned(),
+                files: document.files.iter().map(|file| file.path.clone()).collect(),
+                version: discovery::revision(document),
+            };
+            self.latest.add(&document.id, entry);
+        }
     }
 
     fn finish(&self, output: &Output) -> io::Result<()> {
         let index = Index { skills: self.latest.take() };
         output.put(format!("{LEGACY_DISCOVERY}/index.json"), &to_json(&index))
     }
+}
+
+/// A skill without one of its files would seem to work, so it is left out whole.
+fn is_fit(document: &Document) -> bool {
+    document.files.iter().all(|file| discovery::legacy_obstacle(file).is_none())
 }

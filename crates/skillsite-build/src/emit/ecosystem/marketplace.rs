@@ -6,7 +6,11 @@ use serde::Serialize;
 use skillsite_model::{Sha256, SkillId, discovery, layout, to_json};
 
 use super::archive::Archive;
-use crate::{BaseUrl, Options, emit::Gathered, published::PublishedVersion, writer::Output};
+use crate::{
+    BaseUrl, Options,
+    emit::{Gathered, Listed},
+    writer::Output,
+};
 
 pub(super) struct Marketplace<'a> {
     options: &'a Options,
@@ -51,8 +55,8 @@ impl<'a> Marketplace<'a> {
         Some(Self { options, base_url, plugins: Gathered::default() })
     }
 
-    pub(super) fn add(&self, latest: &PublishedVersion, archive: &Archive) {
-        let document = &latest.document;
+    pub(super) fn add(&self, latest: &Listed, archive: &Archive) {
+        let document = latest.document;
         // Claude Code overlooks the SKILL.md at a plugin's root when a `skills` folder is beside it.
         let hides_root = document.files.iter().any(|it| it.path.as_str().starts_with("skills/"));
         let url = format!("{}{}", self.base_url, archive.path);

@@ -9,7 +9,7 @@ mod legacy_discovery;
 pub(super) mod marketplace;
 mod schemas;
 
-use skillsite_model::{ManifestEntry, RelativePath};
+use skillsite_model::ManifestFiles;
 
 use super::{Emitters, Site};
 use crate::Options;
@@ -35,7 +35,7 @@ pub(super) fn emitters(site: Site<'_>) -> Emitters<'_> {
 }
 
 /// What a common host or client will not take of a site with these files.
-pub(crate) fn warnings(options: &Options, files: &[(RelativePath, ManifestEntry)]) -> Vec<String> {
+pub(crate) fn warnings(options: &Options, files: &ManifestFiles) -> Vec<String> {
     if options.is_preview {
         return Vec::new();
     }

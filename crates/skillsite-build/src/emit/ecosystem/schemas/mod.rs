@@ -22,7 +22,7 @@ use crate::{Options, emit::Emitter, writer::Output};
 pub(super) struct JsonSchemas;
 
 impl Emitter for JsonSchemas {
-    fn finish(&self, output: &Output) -> io::Result<()> {
+    fn start(&self, output: &Output) -> io::Result<()> {
         let schemas = [
             ("frontmatter", frontmatter::schema()),
             ("index", root_schema::<Index>()),
@@ -43,7 +43,7 @@ impl Emitter for JsonSchemas {
 pub(super) struct OpenApi<'a>(pub(super) &'a Options);
 
 impl Emitter for OpenApi<'_> {
-    fn finish(&self, output: &Output) -> io::Result<()> {
+    fn start(&self, output: &Output) -> io::Result<()> {
         output.put(layout::OPENAPI.to_owned(), &to_json(&openapi::document(self.0)))
     }
 }

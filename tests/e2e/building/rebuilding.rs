@@ -1,0 +1,70 @@
+//! A rebuild skips the skills that did not change, and still gives what a first build gives.
+
+use crate::harness::Project;
+
+#[track_caller]
+fn assert_rebuilds_as_new(project: &Project, flags: &str) {
+    project.ok(&format!("build {flags}")).ok(&format!("build {flags} --check"));
+}
+
+/// The smallest site of which a build keeps a memo.
+fn site() -> Project {
+    let project = Project::new();
+    for number in 0..100 {
+        project.skill(&format!("s{number}"), "tags: [a]");
+        project.write(&format!("skills/s{number}/guide.txt"), "One\nTwo\n");
+    }
+    project
+}
+
+#[test]
+fn each_kind_of_change_reaches_dist() {
+    let project = site();
+    project.edit("skills/s1/SKILL.md", "The body", "[See](../later/SKILL.md)").ok("build");
+    for (path, old, new) in [
+        ("skills/s2/SKILL.md", "body", "text"),
+        ("skills/s3/guide.txt", "\n", "\r\n"),
+        ("skills/s4/SKILL.md", "tags: [a]", "deprecated: true\nsunset: 2999-01-01"),
+    ] {
+        assert_rebuilds_as_new(project.edit(path, old, new), "");
+    }
+    assert_rebuilds_as_new(project.skill("later", ""), "");
+    assert_rebuilds_as_new(&project, "--base-url https://skills.example");
+    assert_rebuilds_as_new(
+        project.edit("skills/s2/SKILL.md", "text", "body"),
+        "--base-url https://skills.example",
+    );
+    assert_rebuilds_as_new(project.ok("release"), "");
+    assert_rebuilds_as_new(project.ok("deprecate s5 --reason Old"), "");
+    assert_rebuilds_as_new(&project, "--date 2999-01-01");
+}
+
+#[test]
+fn a_file_of_an_unchanged_skill_is_mended() {
+    let project = site();
+    project
+        .ok("build")
+        .edit("dist/browse/s1/index.html", "body", "ydob")
+        .remove("dist/skills/s2/v0.json");
+    assert_rebuilds_as_new(&project, "");
+}
+
+#[test]
+fn a_dist_from_elsewhere_is_not_taken_for_the_last_build() {
+    let (project, other) = (site(), site());
+    other.edit("skills/s1/SKILL.md", "body", "text").ok("build");
+    assert_rebuilds_as_new(
+        project.ok("build").remove("dist").copy(&other.path("dist"), "dist"),
+        "",
+    );
+}
+
+#[test]
+fn a_damaged_or_unwritable_memo_costs_nothing() {
+    let project = site();
+    let memos = project.ok("build").files(".home");
+    assert_eq!(memos.len(), 1);
+    memos.keys().for_each(|path| _ = project.write(&format!(".home/{path}"), "{"));
+    assert_rebuilds_as_new(project.edit("skills/s1/SKILL.md", "body", "text"), "");
+    assert_rebuilds_as_new(project.remove(".home").write(".home", ""), "");
+}
