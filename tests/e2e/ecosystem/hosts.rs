@@ -9,7 +9,7 @@ use super::{
     outside::{Host, isolated},
     released, text,
 };
-use crate::harness::{Project, Response};
+use crate::harness::{Connection, Project, Response};
 
 const BASE_URL: &str = "https://example.com/";
 
@@ -117,7 +117,7 @@ fn nginx_resolves_every_link_with_the_right_type() {
 fn copies_of_the_server_stand_behind_one_cache() {
     isolated(|| {
         let project = site();
-        let (first, second) = (project.serve(""), project.serve(""));
+        let [first, second] = [(); 2].map(|()| project.serve("--trusted-proxy 127.0.0.1"));
         let replacements = [
             ("10.0.0.11:8080", first.address.as_str()),
             ("10.0.0.12:8080", second.address.as_str()),
@@ -125,6 +125,14 @@ fn copies_of_the_server_stand_behind_one_cache() {
         ];
         let cache = Host::nginx(&project, "Several servers behind a CDN", &replacements);
         assert_serves_like_the_server(&project, &cache, "", &["cache-control", "etag"]);
+
+        // No two requests in a row reach the same copy, and none has a session.
+        let headers = [("host", "skills.example.com"), ("content-type", "application/json")];
+        let list = br#"{"jsonrpc":"2.0","id":1,"method":"tools/list"}"#;
+        for _ in 0..2 {
+            let answer = Connection::open(Host::ADDRESS).request("POST", "/mcp", &headers, list);
+            assert!(answer.is(200).text().contains("search_skills"));
+        }
 
         drop(first);
         for version in ["1.2.0", "1.3.0"] {

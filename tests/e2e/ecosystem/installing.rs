@@ -13,6 +13,8 @@ fn cargo(project: &Project, folder: &Path) -> Command {
     cargo.arg(env!("CARGO")).current_dir(folder).env("CARGO_INCREMENTAL", "0");
     cargo.env("CARGO_BUILD_BUILD_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
     cargo.env("CARGO_TARGET_DIR", project.path("target"));
+    // A profile of its own keeps the root package from sharing the checkout's build script output.
+    cargo.args(["--config", "profile.dev.package.skillsite.codegen-units=17"]);
     cargo
 }
 
