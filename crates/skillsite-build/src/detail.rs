@@ -136,20 +136,20 @@ impl Compactor<'_> {
     fn prose_until(&mut self, end: usize) {
         let Some(prose) = self.markdown.get(self.done..end) else { return };
         self.done = end;
-        for piece in prose.split_inclusive('\n') {
-            let line = piece.strip_suffix('\n');
-            if self.in_table {
-                self.cells(line.unwrap_or(piece));
-            } else {
-                self.out.push_str(line.unwrap_or(piece));
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', prose.as_bytes()) {
+            self.words(&prose[start..end]);
+            self.trim_spaces();
+            if !self.out.is_empty() && !self.out.ends_with('\n') {
+                self.out.push('\n');
             }
-            if line.is_some() {
-                self.trim_spaces();
-                if !self.out.is_empty() && !self.out.ends_with('\n') {
-                    self.out.push('\n');
-                }
-            }
+            start = end + 1;
         }
+        self.words(&prose[start..]);
+    }
+
+    fn words(&mut self, text: &str) {
+        if self.in_table { self.cells(text) } else { self.out.push_str(text) }
     }
 
     fn cells(&mut self, row: &str) {

@@ -79,13 +79,15 @@ pub fn build(
 
     let is_served =
         |version: &&CatalogVersion| version.lifecycle.status_on(options.date) != Status::Retired;
-    let mut report = Report {
-        versions: catalog.versions.iter().filter(is_served).count(),
-        warnings: emit::ecosystem::warnings(options, &draft.manifest.files),
-        ..Report::default()
-    };
+    let mut report = Report::default();
+    let (committed, warnings) = rayon::join(
+        || dist.commit(&draft, &mut report),
+        || emit::ecosystem::warnings(options, &draft.manifest.files),
+    );
+    committed?;
+    report.warnings = warnings;
+    report.versions = catalog.versions.iter().filter(is_served).count();
     build.emitters.iter().for_each(|emitter| emitter.report(&mut report));
-    dist.commit(draft, &mut report)?;
     build.memo.save(built);
     Ok(report)
 }

@@ -27,13 +27,15 @@ impl TryFrom<String> for RelativePath {
     type Error = ParseError;
 
     fn try_from(text: String) -> Result<Self, ParseError> {
-        let is_name = |part: &str| {
-            // On Windows a part such as `C:` would restart the path.
-            let is_plain =
-                || matches!(Path::new(part).components().next(), Some(Component::Normal(_)));
-            !matches!(part, "" | "." | "..") && (cfg!(unix) || is_plain())
-        };
-        if text.split('/').all(is_name) && !text.bytes().any(|b| b == b'\\' || b.is_ascii_control())
+        let is_name = |part: &[u8]| !matches!(part, b"" | b"." | b"..");
+        let has_odd_byte =
+            text.bytes().fold(false, |any, b| any | (b == b'\\') | b.is_ascii_control());
+        // On Windows a part such as `C:` would restart the path.
+        let is_plain =
+            |part| matches!(Path::new(part).components().next(), Some(Component::Normal(_)));
+        if !has_odd_byte
+            && text.as_bytes().split(|&byte| byte == b'/').all(is_name)
+            && (cfg!(unix) || text.split('/').all(is_plain))
         {
             Ok(Self(text.into()))
         } else {

@@ -6,7 +6,12 @@ use std::borrow::Cow;
 /// steer a terminal become U+FFFD.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     let is_plain = |c: char| c == ' ' || !(c.is_whitespace() || steers_terminal(c));
-    if text.chars().all(is_plain) && !text.contains("  ") && text.trim() == text {
+    // Without an early exit, this first test is vectorised.
+    let is_printable_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if (is_printable_ascii || text.chars().all(is_plain))
+        && !text.contains("  ")
+        && text.trim() == text
+    {
         return Cow::Borrowed(text);
     }
     let words: Vec<&str> = text.split_whitespace().collect();

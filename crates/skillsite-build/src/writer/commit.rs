@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 use skillsite_model::{DIST_FORMAT, Manifest, RelativePath, layout, to_json};
 
-use super::{Dist, JOURNAL, Mode, Part, RefusedOutput, STAGING, absent_is_fine, folders_of};
+use super::{Dist, JOURNAL, Mode, Part, RefusedOutput, absent_is_fine, folders_of};
 use crate::{Error, Report};
 
 /// The whole of a new dist, staged.
@@ -40,11 +40,11 @@ impl Draft {
 }
 
 impl Dist {
-    pub(crate) fn commit(&self, draft: Draft, report: &mut Report) -> Result<(), Error> {
-        let Draft { manifest, mut changed } = draft;
+    pub(crate) fn commit(&self, draft: &Draft, report: &mut Report) -> Result<(), Error> {
+        let manifest = &draft.manifest;
         let output = self.output();
-        output.put(layout::MANIFEST.to_owned(), &to_json(&manifest))?;
-        changed.extend(output.finish().changed);
+        output.put(layout::MANIFEST.to_owned(), &to_json(manifest))?;
+        let last = output.finish().changed;
 
         let is_stale = |path: &&RelativePath| {
             !manifest.files.contains_key(*path) && path.as_str() != layout::MANIFEST
@@ -52,7 +52,8 @@ impl Dist {
         let mut stale: Vec<&str> =
             self.owned.paths().filter(is_stale).map(RelativePath::as_str).collect();
         stale.sort_unstable();
-        let mut changed: Vec<&str> = changed.iter().map(RelativePath::as_str).collect();
+        let mut changed: Vec<&str> =
+            draft.changed.iter().chain(&last).map(RelativePath::as_str).collect();
         changed.sort_by_key(|path| !path.starts_with("skills/"));
 
         if self.mode == Mode::Write {
@@ -87,15 +88,14 @@ impl Dist {
         let earlier = fs::read_to_string(self.root.join(JOURNAL)).unwrap_or_default();
         let paths: Vec<&str> =
             earlier.lines().chain(changed.iter().chain(stale).copied()).collect();
-        let staged = self.root.join(STAGING).join(".journal");
+        let staged = self.staging.join(".journal");
         fs_err::write(&staged, paths.join("\n"))?;
         fs_err::rename(staged, self.root.join(JOURNAL))
     }
 
     /// A folder that dist does not have yet moves whole, so a first build is a few renames.
     fn move_into_place(&self, changed: &[&str]) -> io::Result<()> {
-        let staging = self.root.join(STAGING);
-        let rename = |path: &str| fs_err::rename(staging.join(path), self.root.join(path));
+        let rename = |path: &str| fs_err::rename(self.staging.join(path), self.root.join(path));
         let mut moved_whole: HashMap<&str, bool> = HashMap::new();
         'paths: for path in changed {
             for folder in folders_of(path) {

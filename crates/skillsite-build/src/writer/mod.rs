@@ -45,6 +45,7 @@ pub enum Mode {
 /// The output folder, for the length of one build.
 pub(crate) struct Dist {
     root: PathBuf,
+    staging: PathBuf,
     mode: Mode,
     owned: Owned,
     staged_folders: Mutex<HashSet<Box<str>, foldhash::fast::RandomState>>,
@@ -61,6 +62,7 @@ impl Dist {
         let lock = root.exists().then(|| FolderLock::acquire(root)).transpose()?;
         let dist = Self {
             root: root.to_owned(),
+            staging: root.join(STAGING),
             mode,
             owned: if root.exists() { Owned::read(root)? } else { Owned::default() },
             staged_folders: Mutex::default(),
@@ -68,7 +70,7 @@ impl Dist {
             _lock: lock,
         };
         if mode == Mode::Write {
-            remove_tree(&root.join(STAGING))?;
+            remove_tree(&dist.staging)?;
         }
         Ok(dist)
     }
@@ -87,7 +89,7 @@ impl Dist {
 impl Drop for Dist {
     fn drop(&mut self) {
         if self.mode == Mode::Write {
-            let _ = remove_tree(&self.root.join(STAGING));
+            let _ = remove_tree(&self.staging);
             let _ = fs::remove_dir(self.root.join(WORK_FOLDER));
             if self.was_created {
                 let _ = fs::remove_dir(&self.root);

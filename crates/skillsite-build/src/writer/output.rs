@@ -10,7 +10,7 @@ use std::{
 
 use skillsite_model::{FileEntry, ManifestEntry, RelativePath, Sha256, Sha256Writer};
 
-use super::{BUFFER_BYTES, Dist, Mode, STAGING, folders_of, unchanged::holds};
+use super::{BUFFER_BYTES, Dist, Mode, folders_of, unchanged::holds};
 
 /// One part of dist while it is made: the files of one skill, or some of the whole site's.
 pub(crate) struct Output<'a> {
@@ -96,8 +96,8 @@ impl<'a> Output<'a> {
         sha256: Sha256,
         executable: bool,
     ) -> io::Result<()> {
-        let staging = self.dist.root.join(STAGING);
-        self.make_folders(&staging, path.as_str())?;
+        let staging = &self.dist.staging;
+        self.make_folders(staging, path.as_str())?;
         let target = staging.join(path);
         let twin = lock(&self.staged).get(&(sha256, executable)).map(|twin| staging.join(twin));
         if twin.is_none_or(|twin| fs::hard_link(twin, &target).is_err()) {

@@ -4,12 +4,11 @@
 //! would read, a link that cannot be followed shows its address, and only the skill's own images
 //! are loaded.
 
-use std::fmt::Write;
+use std::{borrow::Cow, fmt::Write};
 
 use maud::{Markup, PreEscaped};
 use pulldown_cmark::{
-    Alignment, BlockQuoteKind, CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Tag, TagEnd,
-    TextMergeStream,
+    Alignment, BlockQuoteKind, CodeBlockKind, Event, HeadingLevel, LinkType, Tag, TagEnd,
 };
 use pulldown_cmark_escape::escape_html;
 
@@ -27,16 +26,26 @@ pub(super) fn render(markdown: &Markdown, links: &Links, outline: &mut Outline) 
         closings: Vec::new(),
         heading: None,
         link: None,
-        columns: Vec::new(),
+        columns: &[],
         column: 0,
         cell: "th",
         is_verbatim: false,
     };
-    let mut events = TextMergeStream::new(markdown.events.iter().map(|(event, _)| event.clone()));
+    let mut events = markdown.events.iter().map(|(event, _)| event).peekable();
     while let Some(event) = events.next() {
         match event {
             Event::Start(Tag::Image { dest_url, .. }) => {
-                writer.image(&dest_url, &alternative_text(&mut events));
+                writer.image(dest_url, &alternative_text(&mut events));
+            }
+            Event::Text(text) if !writer.is_verbatim && writer.link.is_none() => {
+                // The parser cuts text at each mark that it looked at, even inside an address.
+                let mut text = Cow::Borrowed(&**text);
+                while let Some(Event::Text(more)) =
+                    events.next_if(|it| matches!(it, Event::Text(_)))
+                {
+                    text.to_mut().push_str(more);
+                }
+                writer.text_with_addresses(&text);
             }
             event => writer.event(event),
         }
@@ -45,14 +54,14 @@ pub(super) fn render(markdown: &Markdown, links: &Links, outline: &mut Outline) 
 }
 
 /// Takes the events up to the end of an image.
-fn alternative_text<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+fn alternative_text<'a>(events: impl Iterator<Item = &'a Event<'a>>) -> String {
     let (mut text, mut depth) = (String::new(), 0);
     for event in events {
         match event {
             Event::Start(_) => depth += 1,
             Event::End(_) if depth == 0 => break,
             Event::End(_) => depth -= 1,
-            Event::Text(part) | Event::Code(part) | Event::InlineHtml(part) => text += &part,
+            Event::Text(part) | Event::Code(part) | Event::InlineHtml(part) => text += part,
             _ => text.push(' '),
         }
     }
@@ -67,7 +76,7 @@ struct Writer<'a> {
     closings: Vec<&'static str>,
     heading: Option<Heading>,
     link: Option<Link<'a>>,
-    columns: Vec<Alignment>,
+    columns: &'a [Alignment],
     column: usize,
     /// The name of the current row's cells.
     cell: &'static str,
@@ -81,24 +90,23 @@ struct Heading {
 }
 
 struct Link<'a> {
-    address: CowStr<'a>,
+    address: &'a str,
     text_start: usize,
     is_followed: bool,
     shows_address: bool,
 }
 
 impl<'a> Writer<'a> {
-    fn event(&mut self, event: Event<'a>) {
+    fn event(&mut self, event: &'a Event) {
         match event {
             Event::Start(tag) => self.start(tag),
-            Event::End(tag) => self.end(tag),
-            Event::Text(text) if self.is_verbatim || self.link.is_some() => self.text(&text),
-            Event::Text(text) => self.text_with_addresses(&text),
-            Event::Code(code) => self.code(&code),
-            Event::Html(text)
+            Event::End(tag) => self.end(*tag),
+            Event::Code(code) => self.code(code),
+            Event::Text(text)
+            | Event::Html(text)
             | Event::InlineHtml(text)
             | Event::InlineMath(text)
-            | Event::DisplayMath(text) => self.text(&text),
+            | Event::DisplayMath(text) => self.text(text),
             Event::SoftBreak => self.text("\n"),
             Event::HardBreak => self.html += "<br>\n",
             Event::Rule => self.html += "<hr>\n",
@@ -106,12 +114,12 @@ impl<'a> Writer<'a> {
             Event::TaskListMarker(false) => self.html += r#"<span class="task">☐</span> "#,
             Event::FootnoteReference(name) => {
                 self.enclose("<sup><a href=\"#note.", &name.to_lowercase(), "\">[");
-                self.enclose("", &name, "]</a></sup>");
+                self.enclose("", name, "]</a></sup>");
             }
         }
     }
 
-    fn start(&mut self, tag: Tag<'a>) {
+    fn start(&mut self, tag: &'a Tag) {
         let (opening, closing) = match tag {
             Tag::Paragraph => ("<p>", "</p>\n"),
             Tag::Emphasis => ("<em>", "</em>"),
@@ -127,7 +135,7 @@ impl<'a> Writer<'a> {
             Tag::BlockQuote(kind) => (kind.map_or("<blockquote>", alert), "</blockquote>\n"),
             Tag::HtmlBlock => (r#"<p class="raw">"#, "</p>\n"),
             Tag::CodeBlock(kind) => {
-                self.start_code_block(&kind);
+                self.start_code_block(kind);
                 ("><code>", "</code></pre>\n")
             }
             Tag::Heading { .. } => {
@@ -137,12 +145,12 @@ impl<'a> Writer<'a> {
             Tag::Link { link_type, dest_url, title, .. } => {
                 // An autolink may stand inside another link, which HTML does not allow.
                 self.end_link();
-                self.start_link(link_type, dest_url, &title);
+                self.start_link(*link_type, dest_url, title);
                 ("", "")
             }
             Tag::FootnoteDefinition(name) => {
                 self.enclose(r#"<div class="footnote" id="note."#, &name.to_lowercase(), "\">[");
-                self.enclose("", &name, "]");
+                self.enclose("", name, "]");
                 ("", "</div>\n")
             }
             Tag::Table(columns) => {
@@ -150,7 +158,7 @@ impl<'a> Writer<'a> {
                 (r#"<div class="scroll" tabindex="0"><table>"#, "</table></div>\n")
             }
             Tag::TableHead | Tag::TableRow => {
-                (self.column, self.cell) = (0, if tag == Tag::TableHead { "th" } else { "td" });
+                (self.column, self.cell) = (0, if *tag == Tag::TableHead { "th" } else { "td" });
                 ("<tr>", "</tr>\n")
             }
             Tag::TableCell => {
@@ -199,15 +207,15 @@ impl<'a> Writer<'a> {
             self.outline.list(&anchor, &text);
         }
         let class = if level == HeadingLevel::H1 { r#" class="title""# } else { "" };
-        let name = level.max(HeadingLevel::H2);
-        self.html.insert_str(start, &format!(r#"<{name} id="{anchor}"{class}>"#));
-        let _ = writeln!(self.html, "</{name}>");
+        let name = ["h2", "h2", "h3", "h4", "h5", "h6"][level as usize - 1];
+        self.html.insert_str(start, &["<", name, r#" id=""#, &anchor, "\"", class, ">"].concat());
+        self.html.extend(["</", name, ">\n"]);
     }
 
-    fn start_link(&mut self, kind: LinkType, address: CowStr<'a>, title: &str) {
+    fn start_link(&mut self, kind: LinkType, address: &'a str, title: &str) {
         let target = match kind {
             LinkType::Email => Some(Target::Elsewhere(format!("mailto:{address}").into())),
-            _ => self.links.resolve(&address),
+            _ => self.links.resolve(address),
         };
         let is_followed = target.is_some();
         if let Some(target) = target {
@@ -228,9 +236,9 @@ impl<'a> Writer<'a> {
         };
         let text = &self.html[text_start..];
         if text.trim().is_empty() {
-            self.text(&address);
+            self.text(address);
         } else if shows_address && !text.contains(address.trim_start_matches("./")) {
-            self.unfollowed(&address);
+            self.unfollowed(address);
         }
         if is_followed {
             self.html += "</a>";

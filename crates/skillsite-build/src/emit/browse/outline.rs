@@ -32,7 +32,9 @@ impl Outline {
     /// An anchor for a heading of the body, unlike all before it.
     pub(super) fn anchor(&mut self, title: &str) -> String {
         let kept = title.trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
-        let slug = kept.map(|c| if c == ' ' { '-' } else { c }).collect::<String>().to_lowercase();
+        let mut slug = String::with_capacity(title.len());
+        slug.extend(kept.map(|c| if c == ' ' { '-' } else { c }));
+        let slug = slug.to_lowercase();
         let mut anchor = if slug.is_empty() { "section".to_owned() } else { slug };
         while let Some(uses) = self.uses.get_mut(&anchor) {
             anchor = format!("{anchor}-{uses}");
