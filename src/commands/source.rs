@@ -42,6 +42,7 @@ impl Project {
             ));
         }
         let options = Options {
+            project: Some(".".into()),
             skip: Some(settings.out.clone()),
             nested_skills: settings.nested_skills,
             include_withheld: false,

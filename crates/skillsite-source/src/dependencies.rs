@@ -7,10 +7,15 @@ use std::{
 
 use skillsite_model::{Date, SkillId, SkillRef, Status, text};
 
-use crate::{CatalogVersion, Diagnostic, Policy, Rule, Skill, header, rules};
+use crate::{
+    CatalogVersion, Diagnostic, Policy, Rule, Skill, diagnostic::MAX_FINDINGS, header, rules,
+};
 
 /// How many versions or links of a cycle a message lists.
 const MAX_LISTED: usize = 8;
+
+/// How many unknown ids get a "did you mean", which costs a pass over every id.
+const MAX_GUESSES: usize = 100;
 
 /// The findings, and the positions of the unreleased versions that they make invalid.
 pub(crate) fn check(
@@ -22,11 +27,17 @@ pub(crate) fn check(
     let mut found = Vec::new();
     let mut broken = Vec::new();
     let cycles = graph.cycles();
+    let mut guesses = 0..MAX_GUESSES;
     for (position, version) in
         versions.iter().enumerate().filter(|(_, version)| graph.is_served(version))
     {
-        let unmet = version.needs().filter_map(|need| graph.judge(version, &need));
-        let mut own: Vec<Diagnostic> = unmet.chain(cycles.get(&position).cloned()).collect();
+        // The needs that are not met come first, so that no error is lost among warnings.
+        let (unmet, met): (Vec<_>, Vec<_>) =
+            version.needs().partition(|need| graph.resolve(need).is_none());
+        let judged =
+            unmet.iter().chain(&met).filter_map(|need| graph.judge(version, need, &mut guesses));
+        let mut own: Vec<Diagnostic> =
+            judged.take(MAX_FINDINGS).chain(cycles.get(&position).cloned()).collect();
         policy.judge(&mut own);
         if own.iter().any(Diagnostic::is_error) && !version.is_frozen {
             broken.push(position);
@@ -95,7 +106,12 @@ impl<'a> Graph<'a> {
         })
     }
 
-    fn judge(&self, version: &CatalogVersion, need: &SkillRef) -> Option<Diagnostic> {
+    fn judge(
+        &self,
+        version: &CatalogVersion,
+        need: &SkillRef,
+        guesses: &mut Range<usize>,
+    ) -> Option<Diagnostic> {
         let Some(known) =
             self.by_id.get(&need.id).map(|positions| &self.versions[positions.clone()])
         else {
@@ -105,10 +121,9 @@ impl<'a> Graph<'a> {
                 need,
                 format!("there is no valid skill `{}` to depend on", need.id),
             )?;
+            let ids = self.by_id.keys().map(|id| id.as_str());
             return Some(
-                match text::nearest(need.id.as_str(), self.by_id.keys().map(|id| id.as_str()), 1)
-                    .pop()
-                {
+                match guesses.next().and_then(|_| text::nearest(need.id.as_str(), ids, 1).pop()) {
                     Some(meant) => problem.with_fix(format!("did you mean `{meant}`?")),
                     None => problem,
                 },
@@ -175,10 +190,10 @@ impl<'a> Graph<'a> {
                         path.pop();
                     }
                     Some((to, Visit::New)) => path.push((to, 0)),
-                    Some((_, Visit::OnPathAt(from))) => {
+                    Some((_, Visit::OnPathAt(from))) if !found.contains_key(&node) => {
                         found.extend(self.describe_cycle(&path[from..]))
                     }
-                    Some((_, Visit::Done)) => {}
+                    Some(_) => {}
                 }
             }
         }

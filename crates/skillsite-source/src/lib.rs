@@ -6,7 +6,6 @@
 
 mod catalog;
 mod changes;
-pub mod clients;
 mod dependencies;
 pub mod diagnostic;
 mod disk;

@@ -9,6 +9,8 @@ use crate::{Policy, lint};
 /// Everything that decides what reading finds.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
+    /// The project's folder. A `.skillignore` there also holds for a source within it.
+    pub project: Option<PathBuf>,
     /// A folder not to look in: the output, when it lies inside the source.
     pub skip: Option<PathBuf>,
     /// Whether a SKILL.md inside another skill is a skill of its own.

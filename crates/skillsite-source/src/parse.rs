@@ -10,6 +10,7 @@ use skillsite_model::{
 
 use crate::{
     Diagnostic, Dialect, Edit, Skill, SourceFile,
+    diagnostic::MAX_FINDINGS,
     fields::{self, Fields, Misshapen, Shaped},
     header::{Header, is_key},
     rules, yaml,
@@ -61,10 +62,15 @@ pub(crate) fn skill(
     let lifecycle = fields::lifecycle(&mut fields);
 
     let quoting = |repair: &Edit| {
-        let message = "this value is not valid YAML as typed, so it was read as text";
+        let message = "YAML would reject or misread this value, so it was read as text";
         rules::UNQUOTED_VALUE.at(&file, repair.span.clone(), message).with_edit(repair.clone())
     };
-    found.extend(header.repairs.iter().map(quoting));
+    let (shown, others) = header.repairs.split_at(header.repairs.len().min(MAX_FINDINGS));
+    found.extend(shown.iter().map(quoting));
+    // `--fix` makes the repairs that are not shown too.
+    if let Some(last) = found.last_mut() {
+        last.edits.extend_from_slice(others);
+    }
     // What is called must be checked, so beside an endpoint no field may be quietly set aside.
     report_fields(
         &file,

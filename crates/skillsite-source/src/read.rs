@@ -10,7 +10,7 @@ use std::{
 use rayon::prelude::*;
 
 use crate::{
-    Diagnostic, Options, Progress, Skill, clients,
+    Diagnostic, Options, Progress, Skill,
     folder::{self, Bundler, Found, Tree},
     lint,
     parse::{self, Naming},
@@ -82,7 +82,6 @@ fn read_skill(main: Found, bundler: &Bundler) -> (Option<Arc<Skill>>, Vec<Diagno
     });
     let skill = skill.map(|skill| Arc::new(skill.with_files(files)));
     if let Some(skill) = &skill {
-        clients::check_skill(skill, &mut found);
         lint::check_skill(skill, bundler.options, &mut found);
     }
     (skill, found.into_iter().map(|finding| finding.of_skill(&path)).collect())

@@ -1,6 +1,8 @@
-//! The rules that reading and releasing enforce. The rules on wording are in [`crate::lint`].
+//! The rules that reading and releasing enforce. Advice on a skill that was read is in [`crate::lint`].
+//!
+//! A rule is one entry here. Settings, `--explain` and the reference page all follow from it.
 
-use crate::{Level, Rule, clients, lint};
+use crate::{Level, Rule, lint};
 
 macro_rules! rules {
     ($($constant:ident = $name:literal, $level:ident, $kind:ident, $explanation:literal, $fix:literal;)*) => {
@@ -17,7 +19,7 @@ macro_rules! rules {
 
         /// Every rule, the lints included.
         pub fn all() -> impl Iterator<Item = &'static Rule> {
-            [$(&$constant),*].into_iter().chain(clients::rules()).chain(lint::rules())
+            [$(&$constant),*].into_iter().chain(lint::rules())
         }
     };
 }

@@ -89,12 +89,18 @@ impl Skill {
         self.declared_version.clone().unwrap_or(Version::new(0, 0, 0))
     }
 
+    /// The HTML comments before the frontmatter, such as a generator's banner.
+    pub(crate) fn banner(&self) -> &str {
+        self.file.text[..self.header.split.start].trim()
+    }
+
     /// The main file without the differences that no reader sees: blank lines before the
     /// frontmatter, and spaces around its fences.
     pub(crate) fn tidying(&self) -> Vec<Edit> {
         let split = &self.header.split;
         let ending = if self.file.text[..split.body].ends_with('\n') { "---\n" } else { "---" };
-        [(0..split.header.start, "---\n"), (split.header.end..split.body, ending)]
+        let start = if self.banner().is_empty() { 0 } else { split.start };
+        [(start..split.header.start, "---\n"), (split.header.end..split.body, ending)]
             .into_iter()
             .filter(|(span, fence)| self.file.text[span.clone()] != **fence)
             .map(|(span, fence)| Edit { span, text: fence.to_owned() })

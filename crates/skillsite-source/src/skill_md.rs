@@ -18,16 +18,30 @@ impl Skill {
     /// An Agent Skill's own file, with only what was repaired changed. A structured skill gets a
     /// standard header, and its fields as sections.
     pub fn published_text(&self, version: &Version) -> Cow<'_, str> {
+        // Clients look for the frontmatter on the first line, so a banner goes after it.
+        let banner = (!self.banner().is_empty()).then(|| format!("{}\n", self.banner()));
         match self.dialect {
             Dialect::AgentSkill => {
                 let mut edits = [self.tidying(), self.repairs.clone()].concat();
                 edits.extend(self.quoted_date());
+                if let Some(text) = banner {
+                    let line_end =
+                        if self.file.text[..self.body_start()].ends_with('\n') { "" } else { "\n" };
+                    edits.push(Edit { span: 0..self.header.split.start, text: String::new() });
+                    edits.push(Edit {
+                        span: self.body_start()..self.body_start(),
+                        text: format!("{line_end}{text}"),
+                    });
+                }
                 if self.file.text[..self.body_start()].contains(":\t") {
                     spaces_for_tabs(&self.file.text, self.entries(), &mut edits);
                 }
                 Edit::apply(&self.file.text, &edits)
             }
-            Dialect::Structured => Cow::Owned(self.standard_header(version) + &self.sections()),
+            Dialect::Structured => Cow::Owned(
+                [self.standard_header(version), banner.unwrap_or_default(), self.sections()]
+                    .concat(),
+            ),
         }
     }
 

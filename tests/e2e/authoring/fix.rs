@@ -74,3 +74,11 @@ fn a_title_is_not_replaced_by_the_id() {
     project.run("check --fix").ok().prints("name-changed");
     assert_eq!(project.files("skills"), before);
 }
+
+#[test]
+fn many_findings_of_one_kind_are_abridged_and_all_repaired() {
+    let project = Project::new();
+    project.skill("a", &(0..500).map(|n| format!("key{n}: a: b\n")).collect::<String>());
+    assert_eq!(super::verdicts(&project.run("check --format json")).len(), 20);
+    project.run("check --fix").ok().says("Made 500 repairs").says("no findings");
+}

@@ -81,6 +81,7 @@ fn init_adopts_skills_wherever_they_are() {
         assert!(files.into_iter().all(|(path, text)| project.read(path) == text));
         project.ok("check --strict").ok("build").ok("build --check");
         assert_eq!(project.json("dist/index.json")["skills"][0]["version"], "1.2.0");
+        assert_eq!(project.json("dist/skills/a.json")["files"].as_array().unwrap().len(), 1);
     }
 }
 

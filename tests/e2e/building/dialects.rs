@@ -155,3 +155,28 @@ fn all_errors_come_at_once_with_place_line_and_fix() {
         .says("5 errors");
     assert!(!project.has("dist"));
 }
+
+#[test]
+fn a_banner_before_the_frontmatter_is_published_after_it() {
+    let (project, banner) = (Project::new(), "<!-- Generated.\n     Do not edit. -->\n");
+    let text = skill("notes", "version: 1.0.0");
+    project.write("skills/notes/SKILL.md", format!("{banner}\n{text}"));
+    for command in ["build", "release"] {
+        let published = project.ok(command).ok("build").read("dist/skills/notes/1.0.0/SKILL.md");
+        assert_eq!(published, text.replace("\n---\n", &format!("\n---\n{banner}")));
+    }
+}
+
+#[test]
+fn lists_keep_what_was_typed() {
+    let project = Project::new();
+    let cases = ["\"中文\": 说明", "Says: \"hi\"", "Ends with:", "Fix issue #12"];
+    let more =
+        format!("tags: [甲，乙, c]\npermissions: [#a, #b]\nwhen_to_use:\n- {}", cases.join("\n- "));
+    let document = project.skill("notes", &more).ok("build").json("dist/skills/notes.json");
+    assert_eq!(document["when_to_use"], json!(cases));
+    assert_eq!(
+        [&document["tags"], &document["permissions"]],
+        [&json!(["甲", "乙", "c"]), &json!(["#a", "#b"])]
+    );
+}

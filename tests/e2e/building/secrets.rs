@@ -27,6 +27,7 @@ fn drafts_are_withheld_wherever_they_lie() {
     (project.skill("open", ""))
         .write("skills/draft/SKILL.md", draft("draft", "draft: true"))
         .write("skills/draft/notes.txt", MARK)
+        .write("skills/dotted/SKILL.md", draft("dotted", "metadata.internal: true"))
         .write("skills/open/inner/SKILL.md", draft("inner", "metadata: {internal: true}"))
         .write("skills/open/inner/notes.txt", MARK);
     project.run("build").ok().says("`draft` is set").says("`metadata.internal` is set");
@@ -75,4 +76,27 @@ fn hidden_instructions_stop_the_build() {
     for more in ["note: a\u{E0072}\u{E006D}", "note: a\u{202E}b", r#"note: "a\U000E0072""#] {
         Project::new().skill("tool", more).run("build").fails().says("hidden-text");
     }
+}
+
+#[test]
+fn an_ignore_file_holds_wherever_and_however_it_was_written() {
+    for (path, line) in [
+        (".skillignore", "skills/tool/private/"),
+        (".skillignore", "notes.txt"),
+        ("skills/.skillignore", r"tool\private\notes.txt"),
+        ("skills/.skillignore", r"tool\private\*"),
+        ("skills/tool/.skillignore", "  ./private"),
+    ] {
+        let project = Project::new();
+        project.skill("tool", "").write("skills/tool/private/notes.txt", MARK).write(path, line);
+        project.run("build").ok().says(".skillignore names it");
+        project.holds_nowhere("dist", MARK);
+    }
+}
+
+#[test]
+fn a_nul_byte_does_not_hide_hidden_instructions() {
+    let project = Project::new();
+    project.skill("tool", "").write("skills/tool/notes.md", "\0a\u{E0072}\u{E006D}");
+    project.run("build").fails().says("hidden-text");
 }

@@ -18,6 +18,7 @@ outputs:
 steps:
   - Read it
 permissions: [read-files]
+allowed-tools: Read, Bash(git add:*)
 side_effects: false
 endpoint: {url: api/notes, method: GET}";
 
@@ -57,6 +58,8 @@ fn each_edit_gets_its_bump_and_its_reason() {
         ("[read-files]", "[read-files, network]", "2.0.0", "the permission `network`"),
         ("side_effects: false", "side_effects: [Sends mail]", "2.0.0", "side effects"),
         ("side_effects:", "permission_level: write\nside_effects:", "2.0.0", "permission level"),
+        ("git add:*", "git push:*", "2.0.0", "may now use `Bash(git push:*)`"),
+        ("Read, Bash(git add:*)", "['Bash(git add:*)']", "1.0.1", "the frontmatter changed"),
         ("  options:", "  a: string\n  options:", "1.1.0", "input `a` was added"),
         ("string, required: true", "string", "1.1.0", "`path` is now optional"),
         ("[a, b]", "[a, b, c]", "1.1.0", "more allowed values"),

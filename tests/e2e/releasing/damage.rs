@@ -45,3 +45,25 @@ fn a_ledger_of_a_later_format_is_refused() {
     project.write("skills/.releases/format", "skillsite ledger 2\n");
     project.run("release").fails().says("upgrade skillsite");
 }
+
+#[cfg(unix)]
+#[test]
+fn tidying_never_follows_a_link_out_of_the_ledger() {
+    let project = three_releases();
+    project
+        .copy(&project.path("skills/.releases/objects"), "elsewhere")
+        .write("elsewhere/mine", "");
+    project.remove("skills/.releases/objects").link("skills/.releases/objects", "../../elsewhere");
+    project.run("deprecate notes").fails().says("this is a link");
+    assert!(project.has("elsewhere/mine"));
+}
+
+#[test]
+fn a_second_unfinished_command_does_not_forget_the_first() {
+    let project = three_releases();
+    project.write("skills/.releases/listings/notes@2.0.1", "");
+    project.write("skills/.releases/work/intent", "notes@2.0.1\n");
+    // A folder in the place of the second file that is written makes that write fail.
+    project.write("skills/.releases/work/1/file", "").run("deprecate notes@2").fails().says("work");
+    project.ok("release").ok("deprecate notes@2").ok("build");
+}

@@ -18,7 +18,7 @@ pub const MAX_DEPTH: usize = 100;
 /// Where the parts of a file with frontmatter are.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Split {
-    /// The start of the opening `---` line; only blank lines come before it.
+    /// The start of the opening `---` line; only blank lines and HTML comments come before it.
     pub start: usize,
     /// The lines between the two fences.
     pub header: Range<usize>,
@@ -37,7 +37,13 @@ pub enum NoHeader {
 
 /// Finds the frontmatter.
 pub fn split(text: &str) -> Result<Split, NoHeader> {
-    let mut lines = text.split_inclusive('\n').scan(0, |offset, line| {
+    let mut rest = text;
+    while let Some((_, after)) =
+        rest.trim_start().strip_prefix("<!--").and_then(|comment| comment.split_once("-->"))
+    {
+        rest = after;
+    }
+    let mut lines = rest.split_inclusive('\n').scan(text.len() - rest.len(), |offset, line| {
         let start = std::mem::replace(offset, *offset + line.len());
         Some((start..*offset, line.trim_end()))
     });
@@ -98,6 +104,7 @@ mod tests {
         let header = read("a: &x {p: 1, q: 2}\nb: {q: 3, <<: *x}\nc: *x").unwrap().to_json();
         assert_eq!(header["b"], json!({"q": 3, "p": 1}));
         assert_eq!(header["c"], header["a"]);
+        assert_eq!(read("<<: [{a: 1}, {a: 2, b: 3}]").unwrap().to_json(), json!({"a": 1, "b": 3}));
         assert_eq!(read("# nothing").unwrap().to_json(), Value::Null);
     }
 

@@ -173,8 +173,10 @@ fn into_map(children: Vec<Node>) -> Result<Kind, YamlError> {
         let Kind::Scalar { text, plain } = key.kind else {
             return Err(stop(Fault::Syntax("a key must be text; `{{ }}` needs quotes".into())));
         };
-        match value.kind {
-            Kind::Map(inherited) if plain && text == "<<" => merged.extend(inherited),
+        let parents =
+            value.items().unwrap_or(std::slice::from_ref(&value)).iter().map(Node::entries);
+        match (plain && text == "<<").then(|| parents.collect::<Option<Vec<_>>>()).flatten() {
+            Some(inherited) => merged.extend(inherited.concat()),
             _ if !keys.insert(text.clone()) => return Err(stop(Fault::DuplicateKey(text))),
             _ => entries.push(Entry { key: text, key_span: key.span, value }),
         }

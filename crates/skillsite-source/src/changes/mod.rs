@@ -4,6 +4,7 @@ mod schema;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::Value;
 use skillsite_model::{Bump, Change, Definition, SideEffects};
 
 use crate::{BundledFile, Skill};
@@ -39,6 +40,9 @@ impl Changes {
         );
         changes.compare_endpoints(before, after);
         changes.compare_powers(before, after);
+        for tool in added(&allowed_tools(old), &allowed_tools(new)) {
+            changes.add(Bump::Major, format!("it may now use `{tool}` unasked"));
+        }
         changes.compare_parts(before, after);
         changes.compare_files(&old.files, &new.files);
         if old.intent != new.intent {
@@ -104,16 +108,17 @@ impl Changes {
                 format!("the permission level is now `{}`", level(new).unwrap_or_default()),
             );
         }
-        for permission in
-            new.permissions.iter().filter(|permission| !old.permissions.contains(permission))
-        {
+        for permission in added(&old.permissions, &new.permissions) {
             self.add(Bump::Major, format!("it needs the permission `{permission}`"));
         }
         match (&old.side_effects, &new.side_effects) {
             (Some(SideEffects::Listed(old)), Some(SideEffects::Listed(new))) => {
-                for effect in new.iter().filter(|effect| !old.contains(effect)) {
+                for effect in added(old, new) {
                     self.add(Bump::Major, format!("it has the side effect `{effect}`"));
                 }
+            }
+            (Some(SideEffects::Listed(_)), Some(SideEffects::Any(true))) => {
+                self.add(Bump::Major, "its side effects are no longer listed")
             }
             _ if new.has_side_effects() && !old.has_side_effects() => {
                 self.add(Bump::Major, "it now has side effects")
@@ -170,4 +175,23 @@ impl Changes {
             }
         }
     }
+}
+
+/// The items that only the new list has.
+fn added<'a>(old: &'a [String], new: &'a [String]) -> impl Iterator<Item = &'a String> {
+    let old: BTreeSet<&String> = old.iter().collect();
+    new.iter().filter(move |item| !old.contains(item))
+}
+
+/// The permissions of an Agent Skill: a list, or a line such as `Read, Bash(git add:*)`.
+fn allowed_tools(skill: &Skill) -> Vec<String> {
+    let Some(tools) = skill.extra.get("allowed-tools") else { return Vec::new() };
+    let lines = tools.as_array().map_or(std::slice::from_ref(tools), Vec::as_slice);
+    let mut is_within = false;
+    let mut separates = |c: char| {
+        is_within = c == '(' || (is_within && c != ')');
+        !is_within && (c == ',' || c.is_whitespace())
+    };
+    let line = lines.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
+    line.split(&mut separates).filter(|tool| !tool.is_empty()).map(str::to_owned).collect()
 }

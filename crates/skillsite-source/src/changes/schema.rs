@@ -10,17 +10,23 @@ use skillsite_model::Bump;
 
 use super::Changes;
 
-const LOWER_BOUNDS: [&str; 5] =
-    ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
-const UPPER_BOUNDS: [&str; 5] =
-    ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];
+const LOWER_BOUNDS: &[&str] =
+    &["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
+const UPPER_BOUNDS: &[&str] =
+    &["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties", "maxContains"];
+
+/// Keywords that restrict when they are `true`. The last two are so in draft 4.
+const SWITCHES: &[&str] = &["uniqueItems", "exclusiveMinimum", "exclusiveMaximum"];
+
+/// Keywords that hold the schema of every field or item that is not named.
+const OF_THE_REST: &[&str] =
+    &["additionalProperties", "unevaluatedProperties", "additionalItems", "unevaluatedItems"];
 
 /// Keywords that restrict a value in a way that cannot be ordered: adding one admits less.
-const OTHER_RULES: [&str; 14] = [
+const OTHER_RULES: &[&str] = &[
     "pattern",
     "format",
     "multipleOf",
-    "uniqueItems",
     "$ref",
     "not",
     "if",
@@ -31,6 +37,9 @@ const OTHER_RULES: [&str; 14] = [
     "patternProperties",
     "propertyNames",
     "dependentRequired",
+    "dependentSchemas",
+    "dependencies",
+    "minContains",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -106,7 +115,9 @@ impl Comparison<'_> {
         self.bounds(path, old, new);
         self.properties(path, old, new);
         self.schemas(&format!("{path}[]"), &old["items"], &new["items"]);
-        self.schemas(&join(path, "*"), &old["additionalProperties"], &new["additionalProperties"]);
+        for keyword in OF_THE_REST {
+            self.schemas(&join(path, "*"), &old[keyword], &new[keyword]);
+        }
         for keyword in ["anyOf", "oneOf", "allOf"] {
             self.alternatives(path, keyword, &old[keyword], &new[keyword]);
         }
@@ -115,9 +126,9 @@ impl Comparison<'_> {
                 self.schemas(name, definition, new[keyword].get(name).unwrap_or(definition));
             }
         }
-        for keyword in OTHER_RULES {
-            let rule =
-                |schema: &'_ Value| schema.get(keyword).filter(|rule| **rule != false).cloned();
+        for keyword in OTHER_RULES.iter().chain(SWITCHES) {
+            let restricts = |rule: &&Value| **rule == true || !SWITCHES.contains(keyword);
+            let rule = |schema: &'_ Value| schema.get(keyword).filter(restricts).cloned();
             if let Some(admits) = direction(rule(old), rule(new), |_, _| Admits::Other) {
                 self.admits(admits, path, &format!("has another `{keyword}`"));
             }
@@ -162,10 +173,16 @@ impl Comparison<'_> {
     }
 
     fn bounds(&mut self, path: &str, old: &Value, new: &Value) {
-        let lower = LOWER_BOUNDS.map(|keyword| (keyword, 1.0));
-        for (keyword, sign) in lower.into_iter().chain(UPPER_BOUNDS.map(|keyword| (keyword, -1.0)))
-        {
-            let bound = |schema: &Value| schema[keyword].as_f64().map(|bound| bound * sign);
+        let lower = LOWER_BOUNDS.iter().map(|keyword| (*keyword, 1.0));
+        for (keyword, sign) in lower.chain(UPPER_BOUNDS.iter().map(|keyword| (*keyword, -1.0))) {
+            // No count is below zero anyway.
+            let is_count = matches!(keyword, "minLength" | "minItems" | "minProperties");
+            let bound = |schema: &Value| {
+                schema[keyword]
+                    .as_f64()
+                    .filter(|bound| !is_count || *bound > 0.0)
+                    .map(|bound| bound * sign)
+            };
             let order = |old: f64, new: f64| if new > old { Admits::Less } else { Admits::More };
             if let Some(admits) = direction(bound(old), bound(new), order) {
                 let what = new
@@ -288,6 +305,9 @@ mod tests {
             (json!({}), json!({"pattern": "^a"})),
             (json!({"uniqueItems": false}), json!({"uniqueItems": true})),
             (json!({}), json!({"additionalProperties": false})),
+            (json!({}), json!({"unevaluatedProperties": false})),
+            (json!({}), json!({"dependencies": {"c": ["d"]}})),
+            (json!({"minimum": 0}), json!({"minimum": 0, "exclusiveMinimum": true})),
             (json!({"properties": {"c": {}}}), json!({"properties": {"c": {}}, "required": ["c"]})),
             (json!({"anyOf": [{"const": 1}, {"const": 2}]}), json!({"anyOf": [{"const": 1}]})),
             (
@@ -324,6 +344,7 @@ mod tests {
                 Patch,
             ),
             (json!({"enum": [1, 2]}), json!({"enum": [2, 1]}), Patch, Patch),
+            (json!({}), json!({"minItems": 0}), Patch, Patch),
         ] {
             assert_eq!(
                 [Role::Input, Role::Output].map(|role| bump(role, &old, &new)),

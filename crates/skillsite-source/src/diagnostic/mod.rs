@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Edit, SourceFile};
 
+/// More findings of one rule in one skill say nothing new, and each costs a pass over its file.
+pub(crate) const MAX_FINDINGS: usize = 20;
+
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -126,17 +126,8 @@ pub(crate) fn text(node: &Node) -> Shaped<String> {
 /// Text, which YAML takes for a map when it is written `- Use when: asked`.
 fn sentence(source: &str, node: &Node) -> Shaped<String> {
     match (node.entries(), source.get(node.span.clone())) {
-        (Some([entry]), Some(typed)) if !typed.starts_with(['{', '*']) && !typed.contains('\n') => {
-            Ok(format!(
-                "{}: {}",
-                entry.key,
-                entry
-                    .value
-                    .text()
-                    .unwrap_or(typed[entry.key.len()..].trim_start_matches([':', ' ']))
-            )
-            .trim()
-            .to_owned())
+        (Some([_]), Some(typed)) if !typed.starts_with(['{', '*']) && !typed.contains('\n') => {
+            Ok(typed.trim().to_owned())
         }
         _ => text(node),
     }
@@ -158,11 +149,22 @@ fn sentences(source: &str, node: &Node) -> Shaped<Vec<String>> {
         .collect())
 }
 
-/// A list of short terms, which may also be written `a, b, c`.
+/// A list of short terms, which may also be written `a, b, c` or `[甲，乙]`.
 fn terms(source: &str, node: &Node) -> Shaped<Vec<String>> {
-    let Some(line) = node.text() else { return sentences(source, node) };
-    let terms = line.split([',', '，', '、', ';', '\n']).map(str::trim);
-    Ok(terms.filter(|term| !term.is_empty()).map(str::to_owned).collect())
+    let split = |line: &str, marks: &str| -> Vec<String> {
+        let terms = line.split(|c| marks.contains(c)).map(str::trim);
+        terms.filter(|term| !term.is_empty()).map(str::to_owned).collect()
+    };
+    let is_bracketed = source.get(node.span.start..).is_some_and(|typed| typed.starts_with('['));
+    Ok(match node.text() {
+        // `[#a, #b]` is no YAML, and was read as text.
+        Some(line) if is_bracketed => split(line, ",，、[]"),
+        Some(line) => split(line, ",，、;；\n"),
+        None if is_bracketed => {
+            sentences(source, node)?.iter().flat_map(|item| split(item, "，、")).collect()
+        }
+        None => sentences(source, node)?,
+    })
 }
 
 /// Yes or no, as YAML 1.1 and people spell them.

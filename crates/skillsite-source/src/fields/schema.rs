@@ -3,6 +3,8 @@
 //! In the short form each key is a field, with `required: true` and `example` on the field itself.
 //! People mix the two forms, so both go through one conversion that leaves JSON Schema as it is.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 use skillsite_model::{
     JsonObject,
@@ -124,11 +126,11 @@ fn schema(node: &Node) -> Shaped<Value> {
                 continue;
             }
             ("required", _) => {
-                super::list(value, super::text)?.iter().for_each(|name| require(name, &mut object));
+                append(&mut object, "required", super::list(value, super::text)?);
                 continue;
             }
             ("example", _) => {
-                append(&mut object, "examples", literal(value));
+                append(&mut object, "examples", vec![literal(value)]);
                 continue;
             }
             ("examples" | "enum", Kind::List(items)) => items.iter().map(literal).collect(),
@@ -177,22 +179,22 @@ fn add_properties(node: &Node, object: &mut JsonObject) -> Shaped<()> {
             }
             _ => {}
         }
-        properties.insert(name.to_owned(), property);
+        if properties.insert(name.to_owned(), property).is_some() {
+            return misshapen(field, format!("the field `{name}` is given twice"));
+        }
     }
     object.insert("properties".to_owned(), properties.into());
-    required.into_iter().for_each(|name| require(name, object));
+    append(object, "required", required);
     Ok(())
 }
 
-fn require(name: &str, object: &mut JsonObject) {
-    append(object, "required", name.into());
-}
-
-fn append(object: &mut JsonObject, key: &str, item: Value) {
-    if let Value::Array(items) = object.entry(key).or_insert(json!([]))
-        && !items.contains(&item)
+/// Adds to a keyword's list the items that it lacks.
+fn append(object: &mut JsonObject, key: &str, new: Vec<impl Into<Value>>) {
+    if !new.is_empty()
+        && let Value::Array(items) = object.entry(key).or_insert(json!([]))
     {
-        items.push(item);
+        let mut known: HashSet<Value> = items.iter().cloned().collect();
+        items.extend(new.into_iter().map(Into::into).filter(|item| known.insert(item.clone())));
     }
 }
 
@@ -276,6 +278,14 @@ mod tests {
         assert_eq!(
             read(outputs, "type: string\ndescription: A sum"),
             Ok(json!({"type": "string", "description": "A sum"}))
+        );
+    }
+
+    #[test]
+    fn no_field_replaces_another() {
+        assert_eq!(
+            read(inputs, "[{name: a}, {name: a}]"),
+            Err("the field `a` is given twice".into())
         );
     }
 

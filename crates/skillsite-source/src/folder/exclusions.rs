@@ -37,6 +37,9 @@ const SECRET: &[&str] = &[
     ".htpasswd",
     ".git-credentials",
     ".dev.vars",
+    ".bash_history",
+    ".zsh_history",
+    "settings.local.json",
     "credentials.json",
     "id_rsa",
     "id_dsa",
@@ -55,6 +58,7 @@ const SECRET_ENDINGS: &[&str] = &[
     ".keystore",
     ".kdbx",
     ".tfstate",
+    ".tfstate.backup",
 ];
 
 /// Why a file or folder with this name is left out, if it is.

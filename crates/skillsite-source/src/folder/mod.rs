@@ -6,6 +6,7 @@
 mod bundle;
 mod discover;
 mod exclusions;
+mod ignore_file;
 mod tree;
 
 pub use bundle::BundledFile;

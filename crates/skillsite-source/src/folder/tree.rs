@@ -6,17 +6,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
 use skillsite_model::{RelativePath, layout};
 
-use super::{LEDGER_FOLDER, exclusions, join_path};
-use crate::{Diagnostic, Options, SourceFile, rules};
+use super::{LEDGER_FOLDER, exclusions, ignore_file, join_path};
+use crate::{Diagnostic, Options, rules};
 
-const IGNORE_FILE: &str = ".skillignore";
-
-/// What may stand at the top of the source without being part of any skill or worth a word.
-const OWN_FILES: [&str; 3] = [LEDGER_FOLDER, ".git", "skillsite.toml"];
+/// The project's own paths. Where it is its own source, they are part of no skill, and not worth a word.
+const OWN_FILES: [&str; 5] =
+    [LEDGER_FOLDER, ".git", ".gitignore", ".github/workflows/skills.yml", "skillsite.toml"];
 
 /// Deeper than any real skill, and shallow enough for every stack and file system.
 const MAX_DEPTH: usize = 64;
@@ -57,7 +56,10 @@ impl Tree {
         let root = fs::canonicalize(root)?;
         fs::read_dir(&root)?;
         let skip = options.skip.as_ref().and_then(|skip| fs::canonicalize(skip).ok());
-        let mut listing = Walk { root: &root, skip, keep: &options.keep }.folder("", &[], 0);
+        let project = options.project.as_ref().map(fs::canonicalize).transpose()?;
+        let ignores = ignore_file::above(&root, project.as_ref().unwrap_or(&root), found);
+        let walk = Walk { root: &root, skip, keep: &options.keep };
+        let mut listing = walk.folder("", &Vec::from_iter(&ignores), 0);
         listing.items.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
         found.append(&mut listing.found);
         Ok(Self { root, items: listing.items })
@@ -118,8 +120,11 @@ impl Walk<'_> {
             listing.found.push(left_out(folder, "it is a built site"));
             return listing;
         }
-        let own_ignore = has(IGNORE_FILE)
-            .then(|| self.ignore_file(folder).map_err(|e| listing.found.push(*e)).ok());
+        let own_ignore = has(ignore_file::NAME).then(|| {
+            ignore_file::read(&self.root.join(folder), folder)
+                .map_err(|e| listing.found.push(*e))
+                .ok()
+        });
         let ignores: Vec<&Gitignore> =
             ignores.iter().copied().chain(own_ignore.iter().flatten()).collect();
 
@@ -127,7 +132,7 @@ impl Walk<'_> {
         for (name, file_type) in &entries {
             let lossy_name = name.to_string_lossy();
             let path = join_path(folder, &lossy_name);
-            if name == IGNORE_FILE || (depth == 0 && OWN_FILES.contains(&&*lossy_name)) {
+            if name == ignore_file::NAME || OWN_FILES.contains(&path.as_str()) {
                 continue;
             }
             if let Some(reason) = self.exclusion(&path, &lossy_name, file_type.is_dir(), &ignores) {
@@ -174,32 +179,6 @@ impl Walk<'_> {
             .map_err(|error| {
                 rules::UNREADABLE.on(folder, format!("cannot list this folder: {error}")).into()
             })
-    }
-
-    /// An ignore file that cannot be read stops the build, since it may be hiding a secret.
-    fn ignore_file(&self, folder: &str) -> Result<Gitignore, Box<Diagnostic>> {
-        let path = join_path(folder, IGNORE_FILE);
-        let unreadable = |cause: &dyn std::fmt::Display| {
-            Box::new(
-                rules::UNREADABLE
-                    .on(&path, format!("cannot read this file: {cause}"))
-                    .with_fix("mend or remove it"),
-            )
-        };
-        let on_disk = self.root.join(&path);
-        if !on_disk.is_file() {
-            return Err(unreadable(&"it is not a regular file"));
-        }
-        let (file, is_whole) =
-            SourceFile::decode(&path, &fs::read(on_disk).map_err(|error| unreadable(&error))?);
-        if !is_whole || file.text.contains('\0') {
-            return Err(unreadable(&"it is not UTF-8"));
-        }
-        let mut patterns = GitignoreBuilder::new(self.root.join(folder));
-        for line in file.text.lines() {
-            patterns.add_line(None, line).map_err(|error| unreadable(&error))?;
-        }
-        patterns.build().map_err(|error| unreadable(&error))
     }
 
     fn exclusion(

@@ -120,7 +120,9 @@ impl<'a> Glance<'a> {
         };
         match () {
             () if says("draft", |header| header.value("draft")) => Some("draft"),
-            () if says("internal", |header| header.metadata("internal")) => {
+            () if says("internal", |header| header.metadata("internal"))
+                || says("metadata.internal", |header| header.value("metadata.internal")) =>
+            {
                 Some("metadata.internal")
             }
             () => None,

@@ -11,6 +11,10 @@ use skillsite_model::frontmatter::{self, Fault, Kind, Node, YamlError};
 use super::is_key;
 use crate::{Edit, yaml};
 
+/// The keys whose value is a sentence, at any depth.
+const SENTENCE_KEYS: [&str; 7] =
+    ["description", "action", "expected", "condition", "meaning", "when_to_use", "when_not_to_use"];
+
 /// Parses a header, and gives the edits that quote what had to be read as text.
 pub(super) fn parse(
     text: &str,
@@ -59,6 +63,8 @@ fn restore(node: &mut Node, repaired: &[Value], restored: &mut usize) {
 struct Value<'a> {
     start: usize,
     typed: &'a str,
+    /// Empty in a list item.
+    key: &'a str,
     /// Whether it is the skill's description or intent, which can only be text.
     is_prose: bool,
 }
@@ -73,8 +79,20 @@ impl<'a> Value<'a> {
         std::iter::from_fn(move || {
             loop {
                 let (line_start, line) = lines.next()?;
-                let Some((indent, key, value)) = split_line(line) else { continue };
-                let start = line_start + line.len() - value.len();
+                let bare_key = line.strip_suffix(':').filter(|key| is_intent(key));
+                let opens_text = |(_, next): &(usize, &str)| {
+                    next.starts_with(' ') && !next.trim_start().starts_with("- ") && is_text(next)
+                };
+                let (line_end, (indent, key, value)) = if let Some(key) = bare_key
+                    && let Some((next_start, next)) = lines.next_if(opens_text)
+                {
+                    (next_start + next.len(), (0, key, next.trim_start()))
+                } else if let Some(parts) = split_line(line) {
+                    (line_start + line.len(), parts)
+                } else {
+                    continue;
+                };
+                let start = line_end - value.len();
                 let mut end = start + value.len();
                 let continues = |(_, next): &(usize, &str)| {
                     let content = next.trim_start();
@@ -83,8 +101,8 @@ impl<'a> Value<'a> {
                 while let Some((next_start, next)) = lines.next_if(continues) {
                     end = next_start + next.len();
                 }
-                let is_prose = indent == 0 && (is_key(key, "description") || is_key(key, "intent"));
-                return Some(Self { start, typed: &text[start..end], is_prose });
+                let is_prose = indent == 0 && is_intent(key);
+                return Some(Self { start, typed: &text[start..end], key, is_prose });
             }
         })
     }
@@ -93,20 +111,26 @@ impl<'a> Value<'a> {
         self.start..self.start + self.typed.len()
     }
 
-    /// Valid YAML that loses words: `[Draft]` is a list, and ` #1 choice` a comment.
+    /// Valid YAML that loses words: `[Draft]` is a list, `Use when: asked` on a line of its own a
+    /// map, and ` #1 choice` a comment.
     fn is_misread(&self) -> bool {
-        let starts_word = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric());
-        let is_plain = !self.typed.starts_with(['"', '\'', '|', '>']);
-        let first_comment = self.typed.split(" #").nth(1);
-        self.is_prose
-            && is_plain
-            && self.is_one_text()
-            && (self.typed.starts_with(['[', '{']) || first_comment.is_some_and(starts_word))
+        let (kept, comment) = self.typed.split_once(" #").unwrap_or((self.typed, ""));
+        let is_bracketed = kept.starts_with(['[', '{']);
+        let loses_words = if self.is_prose {
+            is_bracketed || kept.contains(": ") || comment.starts_with(char::is_alphanumeric)
+        } else {
+            let is_sentence = SENTENCE_KEYS.contains(&self.key)
+                || (self.key.is_empty() && kept.trim_end().contains(' '));
+            is_sentence && !is_bracketed && comment.starts_with(|c: char| c.is_ascii_digit())
+        };
+        loses_words && !kept.starts_with(['"', '\'', '|', '>']) && self.is_one_text()
     }
 
     fn is_rejected(&self) -> bool {
-        let is_alias =
-            self.typed.strip_prefix('*').is_some_and(|name| !name.contains([' ', '*', '.', '/']));
+        let is_alias = self
+            .typed
+            .strip_prefix('*')
+            .is_some_and(|name| !name.is_empty() && !name.contains([' ', '*', '.', '/']));
         let alone = format!("key: {}", self.typed);
         !is_alias
             && self.is_one_text()
@@ -123,11 +147,8 @@ impl<'a> Value<'a> {
             _ => true,
         };
         let mut further_lines = self.typed.lines().skip(1);
-        let is_text = |line: &str| {
-            self.is_prose && !line.trim_start().starts_with('#') && split_line(line).is_none()
-        };
         is_closed
-            && further_lines.all(is_text)
+            && further_lines.all(|line| self.is_prose && is_text(line))
             && !(self.typed.starts_with(['|', '>']) && self.typed.contains('\n'))
     }
 
@@ -143,6 +164,20 @@ impl<'a> Value<'a> {
         });
         quoted_whole.unwrap_or(text)
     }
+}
+
+fn is_intent(key: &str) -> bool {
+    is_key(key, "description") || is_key(key, "intent")
+}
+
+/// Whether a line goes on with a description: `CLI: a shell` does, and `version: 1` is misplaced.
+fn is_text(line: &str) -> bool {
+    let is_misplaced = |key: &str| {
+        key.starts_with(|c: char| c.is_ascii_lowercase())
+            || ["draft", "name", "version"].iter().any(|ours| is_key(key, ours))
+    };
+    !line.trim_start().starts_with('#')
+        && split_line(line).is_none_or(|(_, key, _)| !is_misplaced(key))
 }
 
 /// The column that further lines must pass, the key (empty in a list item), and the value.
@@ -191,6 +226,9 @@ mod tests {
             ("'It's done'", Some("It's done")),
             ("\"Say \"hi\" twice\"", Some("Say \"hi\" twice")),
             ("Use when: asked,\n  or told", Some("Use when: asked, or told")),
+            ("Has two parts.\n  CLI: a shell", Some("Has two parts. CLI: a shell")),
+            ("Use for:\n  - a\n  - b", Some("Use for: - a - b")),
+            ("*", None),
         ] {
             let expected = json!({"description": meant.unwrap_or(typed), "b": 1});
             assert_eq!(
@@ -198,6 +236,28 @@ mod tests {
                 Some((expected, 1)),
                 "{typed}"
             );
+        }
+    }
+
+    #[test]
+    fn text_may_start_on_the_next_line_and_may_name_a_number() {
+        for (header, meant, repairs) in [
+            ("description:\n  Use when: asked", json!({"description": "Use when: asked"}), 1),
+            ("description:\n  A. Cues: b,\n  c", json!({"description": "A. Cues: b, c"}), 1),
+            ("description:\n  A\n  b", json!({"description": "A b"}), 0),
+            ("description:\n  en: A", json!({"description": {"en": "A"}}), 0),
+            (
+                "- Fix issue #12\n- action: Redo #2 now",
+                json!(["Fix issue #12", {"action": "Redo #2 now"}]),
+                2,
+            ),
+            (
+                "- Fix it #later\n- word #1\n- retries: 2 #3 is too many",
+                json!(["Fix it", "word", {"retries": 2}]),
+                0,
+            ),
+        ] {
+            assert_eq!(read(header), Some((meant, repairs)), "{header}");
         }
     }
 
@@ -212,9 +272,13 @@ mod tests {
 
     #[test]
     fn a_real_mistake_stays_an_error() {
-        for header in
-            ["tags: [a, b\n", "a: \"open\n", "description: text\n  version: 1\n", "a: *unknown\n"]
-        {
+        for header in [
+            "tags: [a, b\n",
+            "a: \"open\n",
+            "description: text\n  version: 1\n",
+            "a: *unknown\n",
+            "description: text\n  Draft: true\n",
+        ] {
             assert_eq!(read(header), None, "{header}");
         }
     }

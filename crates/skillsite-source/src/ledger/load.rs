@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use skillsite_model::{FileEntry, Sha256, SkillId};
 
 use super::{
-    FORMAT, Ledger, Record, Release, history_path, intent_path, listing_name, listing_path,
-    object_path, path, record,
+    FORMAT, Ledger, Record, Release, history_path, listing_name, listing_path, object_path, path,
+    record, unfinished,
 };
 use crate::{
     BundledFile, Diagnostic, Limits, Progress, Skill, SourceFile, disk,
@@ -31,6 +31,12 @@ impl Ledger {
             file_names(root, &path(folder)).map_err(|e| ledger.damage.push(*e)).unwrap_or_default()
         };
         let (histories, mut unclaimed) = (names_in("skills"), names_in("listings"));
+        // Tidying removes what it does not know, which must never reach beyond the ledger.
+        let links =
+            ["listings", "objects"].map(path).into_iter().filter(|it| root.join(it).is_symlink());
+        ledger
+            .damage
+            .extend(links.map(|it| rules::LEDGER.on(&it, "this is a link, and must be a folder")));
         let format = path("format");
         if histories.is_empty()
             && unclaimed.is_empty()
@@ -66,8 +72,7 @@ impl Ledger {
                 }
             }
         }
-        let intent = fs::read_to_string(root.join(intent_path())).unwrap_or_default();
-        intent.lines().for_each(|unfinished| _ = unclaimed.remove(unfinished));
+        unfinished(root).lines().for_each(|name| _ = unclaimed.remove(name));
         ledger.damage.extend(unclaimed.iter().filter_map(|name| {
             let (id, version) = name.split_once('@')?;
             let id = id.parse().ok().filter(|id| !unreadable.contains(id))?;

@@ -16,7 +16,7 @@ mod load;
 mod record;
 mod writer;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 pub(crate) use record::Record;
 use skillsite_model::{Sha256, SkillId, Version};
@@ -88,4 +88,9 @@ fn object_path(hash: &Sha256) -> String {
 /// Names the listings that an unfinished command may have written without their lines.
 fn intent_path() -> String {
     path("work/intent")
+}
+
+/// The lines of that file, if it is there.
+fn unfinished(root: &Path) -> String {
+    std::fs::read_to_string(root.join(intent_path())).unwrap_or_default()
 }

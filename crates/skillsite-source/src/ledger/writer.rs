@@ -14,7 +14,7 @@ use skillsite_model::{FileEntry, ManifestEntry, Sha256, SkillId, Version, layout
 
 use super::{
     FORMAT, Ledger, Record, history_path, intent_path, listing_name, listing_path, object_path,
-    path, record,
+    path, record, unfinished,
 };
 use crate::{Skill, disk};
 
@@ -46,7 +46,9 @@ impl<'a> Writer<'a> {
     ) -> io::Result<Self> {
         let writer = Self { root, files_begun: AtomicUsize::new(0) };
         fs_err::create_dir_all(root.join(path("work")))?;
-        let intent: String = adding.map(|(id, version)| listing_name(id, version) + "\n").collect();
+        // What an unfinished command named must stay named until it is swept.
+        let mut intent = unfinished(root);
+        intent.extend(adding.map(|(id, version)| listing_name(id, version) + "\n"));
         writer.write(&intent_path(), intent.as_bytes())?;
         for (name, content) in
             [(".gitattributes", GIT_ATTRIBUTES), ("format", &format!("{FORMAT}\n"))]

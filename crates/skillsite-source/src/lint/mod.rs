@@ -4,6 +4,7 @@
 //! Settings, `--explain` and the reference page all follow from that entry. Lints run in every
 //! build, so each looks for a cheap sign of trouble before it parses or compiles anything.
 
+mod clients;
 mod collection;
 mod failures;
 mod fix;
@@ -28,12 +29,10 @@ use std::{ops::Range, sync::Arc};
 pub use fix::fix;
 use subject::Subject;
 
-use crate::{Diagnostic, Level, Options, Rule, Skill, SourceFile, scan};
+use crate::{Diagnostic, Level, Options, Rule, Skill, SourceFile, diagnostic::MAX_FINDINGS, scan};
 
-/// More findings of one rule in one skill say nothing new.
-const MAX_FINDINGS: usize = 20;
-
-static LINTS: [&[Lint]; 10] = [
+static LINTS: &[&[Lint]] = &[
+    clients::LINTS,
     triggers::LINTS,
     wording::LINTS,
     inputs::LINTS,
@@ -156,7 +155,7 @@ pub fn is_only_for_tools(rule: &Rule) -> bool {
 }
 
 fn lints() -> impl Iterator<Item = &'static Lint> {
-    LINTS.into_iter().flatten()
+    LINTS.iter().copied().flatten()
 }
 
 /// Judges one working skill.

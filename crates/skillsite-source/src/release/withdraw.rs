@@ -1,7 +1,10 @@
 //! `deprecate` and `retire`. Neither needs a source without errors: a version may have to go at
 //! once, whatever state the working files are in.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::{BTreeSet, HashSet},
+    path::Path,
+};
 
 use skillsite_model::{Date, Range, Sha256, SkillId, SkillRef, Version};
 
@@ -73,6 +76,12 @@ pub fn withdraw(
     let chosen = withdrawal.choose(&ledger, calendar.today)?;
     let before = scheduled(&ledger, calendar);
 
+    let is_served = |known: &&CatalogVersion| {
+        known.id == *id && known.lifecycle.sunset().is_none_or(|day| day > calendar.today)
+    };
+    let served: BTreeSet<&Version> =
+        before.iter().filter(is_served).map(|it| &it.version).collect();
+
     let mut withdrawn = Withdrawn::default();
     let mut purged_objects = HashSet::new();
     for release in ledger
@@ -83,12 +92,7 @@ pub fn withdraw(
         .filter(|release| chosen.contains(&release.record.version))
     {
         let old = release.record.clone();
-        let is_served = before.iter().any(|v| {
-            v.id == *id
-                && v.version == old.version
-                && v.lifecycle.sunset().is_none_or(|day| day > calendar.today)
-        });
-        withdrawal.apply(&mut release.record, is_served, calendar.today);
+        withdrawal.apply(&mut release.record, served.contains(&old.version), calendar.today);
         if old.listing != release.record.listing {
             withdrawn
                 .purged
@@ -122,7 +126,7 @@ pub fn withdraw(
 }
 
 impl Withdrawal {
-    fn choose(&self, ledger: &Ledger, today: Date) -> Result<Vec<Version>, Error> {
+    fn choose(&self, ledger: &Ledger, today: Date) -> Result<BTreeSet<Version>, Error> {
         if let Action::Deprecate { sunset: Some(sunset) } = self.action
             && sunset <= today
         {
@@ -133,7 +137,7 @@ impl Withdrawal {
             .get(&self.id)
             .ok_or_else(|| unknown("released skill", &self.id, ledger.skills.keys()))?;
         let versions = releases.iter().map(|release| release.record.version.clone());
-        let chosen: Vec<Version> = match &self.range {
+        let chosen: BTreeSet<Version> = match &self.range {
             Some(range) if range.is_latest() => {
                 versions.filter(|version| range.contains(version)).take(1).collect()
             }
@@ -174,7 +178,7 @@ impl Withdrawal {
         root: &Path,
         options: &Options,
         after: &[CatalogVersion],
-        chosen: &[Version],
+        chosen: &BTreeSet<Version>,
         today: Date,
     ) -> Result<(), Error> {
         let Some(successor) = &self.successor else { return Ok(()) };

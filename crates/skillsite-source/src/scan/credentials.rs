@@ -39,7 +39,7 @@ const SHAPES: &[(&str, Evidence, &str)] = &[
     ("a SendGrid key", Prefix, r"\bSG\.[\w-]{22}\.([\w-]{43})"),
     ("a password in a URL", Context, r"://[\w.%-]*:([\w.%!~*+=-]{12,})@"),
     ("a bearer token", Context, r"Bearer (?:eyJ[\w-]+\.[\w-]+\.)?([\w+/-]{32,})"),
-    ("a secret", Context, r#"(?:(?:[Aa]pi|API|[Aa]ccess|ACCESS|[Ss]ecret|SECRET|Account)[_-]?(?:[Kk]ey|KEY)|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Pp]assword|PASSWORD)["']? ?[:=] ?["']?([\w+/-]{20,})"#),
+    ("a secret", Context, r#"(?:(?:[Aa]pi|API|[Aa]ccess|ACCESS|[Ss]ecret|SECRET|Account)[_-]?(?:[Kk]ey|KEY)|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Pp]assw(?:or)?d|PASSW(?:OR)?D|(?u:密[钥码]|令牌))["']?[ \t]*(?::=?|=>?|(?u:：))[ \t]*["'`]?([\w+/-]{20,})"#),
 ];
 
 const PLACEHOLDER_WORDS: &[&str] = &[
@@ -61,8 +61,25 @@ const PLACEHOLDER_WORDS: &[&str] = &[
     "_test_",
 ];
 
-/// The signature of the sample token in the JWT documentation.
-const SAMPLE_SIGNATURE: &str = "SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV";
+/// How public values start.
+const PUBLIC_STARTS: &[&str] = &[
+    "0x",  // an address on a chain
+    "eyJ", // the unsigned part of a JWT
+    "pk_", // a publishable key
+    "phc_",
+    "SflKxwRJSMeK", // the signature in the JWT documentation
+    "Eby8vdM02xNO", // the keys of Azure's two emulators
+    "C2y6yDjf5/R+",
+    "550e8400-", // the usual sample UUIDs
+    "3fa85f64-",
+];
+
+/// Words that make the `token` after them the name of a page or a document, which opens nothing.
+#[rustfmt::skip]
+const HANDLES: &[&str] = &[
+    "page", "Page", "next", "Next", "continuation", "Continuation", "pagination", "sync", "csrf",
+    "app", "doc", "file", "folder", "node", "obj", "sheet", "wiki",
+];
 
 static ANY_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
     let patterns: Vec<&str> = SHAPES.iter().map(|(.., pattern)| *pattern).collect();
@@ -74,18 +91,39 @@ static ANY_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The secret part of each real-looking credential, and what it is called.
 pub(super) fn find(bytes: &[u8]) -> impl Iterator<Item = (Range<usize>, &'static str)> {
-    ANY_SHAPE.captures_iter(bytes).filter_map(|groups| {
-        let mut shapes = groups.iter().skip(1).zip(SHAPES);
-        let (secret, (kind, evidence, _)) =
-            shapes.find_map(|(group, shape)| Some((group?, shape)))?;
-        let text = str::from_utf8(secret.as_bytes()).ok()?;
-        let is_real = match evidence {
-            Proof => true,
-            Prefix => !is_placeholder(text),
-            Context => !is_placeholder(text) && !is_name(text),
-        };
-        is_real.then(|| (secret.range(), *kind))
+    let mut resume = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let groups = ANY_SHAPE.captures_at(bytes, resume)?;
+            let mut shapes = groups.iter().skip(1).zip(SHAPES);
+            let (secret, (kind, evidence, _)) =
+                shapes.find_map(|(group, shape)| Some((group?, shape)))?;
+            let text = str::from_utf8(secret.as_bytes()).ok()?;
+            let is_real = match evidence {
+                Proof => true,
+                Prefix => !is_placeholder(text),
+                Context => {
+                    !(is_placeholder(text)
+                        || is_name(text)
+                        || PUBLIC_STARTS.iter().any(|start| text.starts_with(start))
+                        || is_handle(bytes, groups.get_match().start()))
+                }
+            };
+            // What its context does not prove, as in `token: AKIA...`, its own prefix still may.
+            let looks_again = !is_real && matches!(evidence, Context);
+            resume = if looks_again { secret.start() } else { secret.end() };
+            if is_real {
+                return Some((secret.range(), *kind));
+            }
+        }
     })
+}
+
+/// Whether the key that is matched at `at` is one such as `page_token`.
+fn is_handle(bytes: &[u8], at: usize) -> bool {
+    let (before, key) = bytes.split_at(at);
+    let before = before.strip_suffix(b"_").or(before.strip_suffix(b"-")).unwrap_or(before);
+    key[1..].starts_with(b"oken") && HANDLES.iter().any(|word| before.ends_with(word.as_bytes()))
 }
 
 /// The line with every credential starred out, at the same length.
@@ -114,12 +152,10 @@ fn is_placeholder(secret: &str) -> bool {
     distinct < 8
         || (in_words < secret.len() && in_words * 2 > secret.len())
         || PLACEHOLDER_WORDS.iter().any(|word| lowercase.contains(word))
-        || secret.starts_with(SAMPLE_SIGNATURE)
         || counts_up(&lowercase.bytes().filter(u8::is_ascii_alphanumeric).collect::<Vec<_>>())
 }
 
-/// An identifier such as `getStringFromVars2`, or something public: an address on a chain, or the
-/// unsigned start of a JWT.
+/// An identifier such as `getStringFromVars2`.
 fn is_name(secret: &str) -> bool {
     let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
     let changes =
@@ -130,7 +166,7 @@ fn is_name(secret: &str) -> bool {
     let digits = secret.bytes().filter(u8::is_ascii_digit).count();
     let is_wordy =
         changes * 4 < secret.len() || (in_lowercase_words * 5 > secret.len() * 3 && digits < 3);
-    (is_wordy && !is_hex) || secret.starts_with("0x") || secret.starts_with("eyJ")
+    is_wordy && !is_hex
 }
 
 fn is_word(part: &str) -> bool {
@@ -175,6 +211,10 @@ mod tests {
             ("xoxb-2048815162-3429901762-{}", 24, LETTERS_AND_DIGITS),
             ("postgres://app:{}@db.internal/app", 16, LETTERS_AND_DIGITS),
             ("export SERVICE_API_KEY=\"{}\"", 32, "0123456789abcdef"),
+            ("accessKey: AKIA{}", 16, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"),
+            ("SLACK_TOKEN=xoxb-2048815162000-3429901762111-{}", 24, LETTERS_AND_DIGITS),
+            ("db_passwd    => '{}'", 32, LETTERS_AND_DIGITS),
+            ("密钥：`{}`", 32, "0123456789abcdef"),
             ("aws_secret_access_key = {}", 40, LETTERS_AND_DIGITS),
             ("-----BEGIN RSA PRIVATE KEY-----\n{}\n", 64, LETTERS_AND_DIGITS),
             ("\"-----BEGIN PRIVATE KEY-----\\n{}\\n\"", 64, LETTERS_AND_DIGITS),
@@ -182,7 +222,7 @@ mod tests {
             let is_found = |&seed: &usize| {
                 let secret = random(seed, length, alphabet);
                 let text = template.replace("{}", &secret);
-                find(text.as_bytes()).any(|(span, _)| text[span] == secret)
+                find(text.as_bytes()).any(|(span, _)| text[span].ends_with(&secret))
             };
             let found = (0..200).filter(is_found).count();
             assert!(found >= 196, "{template}: {found} of 200");
@@ -203,6 +243,19 @@ mod tests {
             "postgres://user:mysecretpassword@localhost/db",
             "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
         ] {
+            assert_eq!(find(text.as_bytes()).next(), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_random_value_that_opens_nothing_is_no_credential() {
+        for start in [
+            "nextPageToken: ",
+            "\"file_token\": \"",
+            "api_key = pk_live_",
+            "AccountKey=Eby8vdM02xNO",
+        ] {
+            let text = format!("{start}{}", random(1, 32, LETTERS_AND_DIGITS));
             assert_eq!(find(text.as_bytes()).next(), None, "{text}");
         }
     }

@@ -9,10 +9,7 @@ pub(crate) use credentials::mask as mask_credentials;
 pub(crate) use hidden::reveal;
 use skillsite_model::frontmatter::{Entry, Kind, Node};
 
-use crate::{Diagnostic, SourceFile, rules};
-
-/// More findings of one rule in one file say nothing new.
-const MAX_FINDINGS: usize = 10;
+use crate::{Diagnostic, SourceFile, diagnostic::MAX_FINDINGS, rules};
 
 /// Scans a text file.
 pub(crate) fn text(file: &SourceFile, found: &mut Vec<Diagnostic>) {
@@ -47,7 +44,7 @@ fn escaped_text(file: &SourceFile, text: &str, span: &Range<usize>, found: &mut 
 pub(crate) fn bundled(path: &str, bytes: &[u8], found: &mut Vec<Diagnostic>) {
     let is_binary = memchr::memchr(0, bytes).is_some();
     let is_utf16 = is_binary && encoding_rs::Encoding::for_bom(bytes).is_some();
-    if is_binary && !is_utf16 {
+    if is_binary && !is_utf16 && str::from_utf8(bytes).is_err() {
         // Any run of bytes can pass for hidden characters, but not for a credential.
         let credential = credentials::find(bytes).next();
         found.extend(

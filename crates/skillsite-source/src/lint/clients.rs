@@ -4,34 +4,33 @@
 
 use skillsite_model::discovery::{self, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES};
 
-use crate::{BundledFile, Diagnostic, Level, Rule, Skill};
+use super::{Audience, Findings, Lint, Subject, advice};
+use crate::{BundledFile, Skill};
 
-static NPX_SKILLS: Rule = Rule {
-    name: "npx-skills",
-    level: Level::Warning,
-    adjustable: true,
-    explanation: "`npx skills` would not install a skill: it has over 1,000 files or over 50 MiB, or a file's name is in the way.",
-    fix: "rename or move the files, or name them in .skillignore",
-};
+pub(super) static LINTS: &[Lint] = &[
+    Lint {
+        rule: advice(
+            "npx-skills",
+            "`npx skills` would not install a skill: it has over 1,000 files or over 50 MiB, or a file's name is in the way.",
+            "rename or move the files, or name them in .skillignore",
+        ),
+        audience: Audience::All,
+        check: |subject, found| report(subject, npx_skills, found),
+    },
+    Lint {
+        rule: advice(
+            "opencode",
+            "OpenCode and Hermes cannot ask for a file with `..`, `#`, `?`, `%` or `:` in its path, so its skill is left out of their index.",
+            "rename the file, or name it in .skillignore",
+        ),
+        audience: Audience::All,
+        check: |subject, found| report(subject, opencode, found),
+    },
+];
 
-static OPENCODE: Rule = Rule {
-    name: "opencode",
-    level: Level::Warning,
-    adjustable: true,
-    explanation: "OpenCode and Hermes cannot ask for a file with `..`, `#`, `?`, `%` or `:` in its path, so its skill is left out of their index.",
-    fix: "rename the file, or name it in .skillignore",
-};
-
-/// The rules about clients.
-pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
-    [&NPX_SKILLS, &OPENCODE].into_iter()
-}
-
-/// Judges one working skill.
-pub(crate) fn check_skill(skill: &Skill, found: &mut Vec<Diagnostic>) {
-    let findings = [(&NPX_SKILLS, npx_skills(skill)), (&OPENCODE, opencode(skill))];
-    for (rule, message) in findings {
-        found.extend(message.map(|message| rule.at(&skill.file, skill.span_of("name"), message)));
+fn report(subject: &Subject, obstacle: fn(&Skill) -> Option<String>, found: &mut Findings) {
+    if let Some(message) = obstacle(subject.skill) {
+        found.at(subject.skill.span_of("name"), message);
     }
 }
 
