@@ -1,20 +1,23 @@
 // The least that any server can do for a request: one read, and one write of bytes that are ready.
-// Usage: floor BODY_BYTES. With 0 it answers 304. It parses nothing, so it suits only wrk.
+// Usage: floor BODY_BYTES COUNT. It takes turns over COUNT answers, which like real documents do
+// not all fit the nearest cache. With 0 bytes it answers 304. It parses nothing, so it suits only wrk.
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
 enum { EVENTS = 128 };
 
 int main(int argc, char **argv) {
-    if (argc != 2) return 2;
-    int body = atoi(argv[1]), on = 1;
-    char *answer = calloc(body + 100, 1), request[8192];
+    if (argc != 3) return 2;
+    int body = atoi(argv[1]), answers = atoi(argv[2]), turn = 0, on = 1;
+    char *answer = calloc(answers, body + 100), request[8192];
     int size = body ? sprintf(answer, "HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n", body) + body
                     : sprintf(answer, "HTTP/1.1 304 Not Modified\r\n\r\n");
+    for (int i = 1; i < answers; i++) memcpy(answer + i * size, answer, size);
 
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t length = sizeof address;
@@ -41,6 +44,7 @@ int main(int argc, char **argv) {
                 close(client);
             }
         }
-        for (int i = 0; i < count; i++) send(asking[i], answer, size, MSG_NOSIGNAL);
+        for (int i = 0; i < count; i++, turn = (turn + 1) % answers)
+            send(asking[i], answer + turn * size, size, MSG_NOSIGNAL);
     }
 }

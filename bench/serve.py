@@ -5,6 +5,7 @@ import json
 import os
 import random
 import re
+import shutil
 import socket
 import statistics
 import subprocess
@@ -22,6 +23,7 @@ SERVER_CORE, CLIENT_CORE = (["taskset", "-c", str(c)] for c in sorted(os.sched_g
 ROUNDS = 9
 SECONDS_A_ROUND = 1
 CONNECTIONS = 64
+RELOADS = 4
 
 # wrk sends the requests of a file, which are ready for the wire, in turn.
 WRK_SCRIPT = r"""
@@ -50,6 +52,7 @@ def run(bench: Bench) -> None:
     for count in (1_000, 10_000):
         start(bench, bench.dist(count), count)
         questions(bench, bench.dist(count))
+    reloads(bench, 10_000)
 
 
 def throughput(bench: Bench, dist: Path) -> None:
@@ -63,7 +66,7 @@ def throughput(bench: Bench, dist: Path) -> None:
         with (
             serve(bench, dist, SERVER_CORE) as ours,
             nginx(bench, dist) as peer,
-            bench.server([*SERVER_CORE, floor, str(size)]) as bare,
+            bench.server([*SERVER_CORE, floor, str(size), str(len(files))]) as bare,
         ):
             loads = {
                 "nginx": (peer, getting(status, peer, files)),
@@ -117,6 +120,27 @@ def questions(bench: Bench, dist: Path) -> None:
             median, p99 = times[len(times) // 2], times[len(times) * 99 // 100]
             bench.report(f"  {name}", f"median {median:.2f} ms, p99 {p99:.2f} ms")
         bench.report("  peak memory after all that", f"{peak_mb(server):.0f} MB")
+
+
+def reloads(bench: Bench, count: int) -> None:
+    """The peak memory of a server that has given everything, through rebuilds of its site."""
+    folder = bench.folder("reloads")
+    shutil.copytree(bench.catalog(count), folder / "skills")
+    call([bench.binary, "build"], folder)
+    targets = [f"/api/skills/{skill['id']}" for skill in index_of(folder / "dist")]
+    targets += ["/index.json", "/llms.txt", "/api/search?q=first"]
+    requests = [Request(t, {"accept-encoding": c}) for c in ("br", "gzip") for t in targets]
+    with serve(bench, folder / "dist") as server:
+        list(exchange(server, requests, 200))
+        for number in range(RELOADS):
+            added = folder / f"skills/added-{number}.md"
+            added.write_text(f"---\nname: {added.stem}\ndescription: One more.\n---\nText.\n")
+            call([bench.binary, "build"], folder)
+            time.sleep(1)
+            list(exchange(server, [Request(f"/api/skills/{added.stem}"), *requests], 200))
+        what = f"peak memory, {count:,} skills in both codings, {RELOADS} reloads"
+        bench.report(what, f"{peak_mb(server):.0f} MB")
+    bench.folder("reloads")
 
 
 def mcp(method: str, **params: object) -> Request:

@@ -85,14 +85,13 @@ impl Library {
         visit: &mut Visit,
         work: impl FnOnce(&mut Reader) -> Attempt<T>,
     ) -> Attempt<T> {
-        let now = (self.clock)();
         let mut site = self.site.load();
-        if site.is_outdated(now) {
+        if site.is_outdated(self.clock) {
             thread.may_block()?;
-            self.advance_to(now);
+            self.advance();
             site = self.site.load();
         }
-        work(&mut Reader { site: &site, store: &self.store, now, thread, visit })
+        work(&mut Reader { site: &site, store: &self.store, clock: self.clock, thread, visit })
     }
 
     /// Runs `work` on a thread that may block, and again after a reload if a file had changed.
@@ -134,11 +133,11 @@ impl Library {
         &self.store
     }
 
-    fn advance_to(&self, now: SystemTime) {
+    fn advance(&self) {
         let _replacing = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         let site = self.site.load_full();
-        if site.is_outdated(now) {
-            self.site.store(Arc::new(Site::clone(&site).advanced_to(Date::at(now))));
+        if site.is_outdated(self.clock) {
+            self.site.store(Arc::new(Site::clone(&site).advanced_to(Date::at((self.clock)()))));
         }
     }
 }

@@ -27,7 +27,7 @@ const FEW_SKILLS: usize = 200;
 pub(crate) struct Reader<'a> {
     pub(crate) site: &'a Site,
     pub(crate) store: &'a Store,
-    pub(crate) now: SystemTime,
+    pub(crate) clock: fn() -> SystemTime,
     pub(crate) thread: Thread,
     pub(crate) visit: &'a mut Visit,
 }
@@ -49,6 +49,12 @@ impl<'a> Reader<'a> {
         let id = skill.map_or(name, |skill| skill.list.id.as_str());
         self.visit.note(|record| record.skill = clipped(id));
         self.known(name, skill)
+    }
+
+    /// The skill and the range of `id` or `id@range`.
+    pub(crate) fn named<'n>(&mut self, name: &'n str) -> Attempt<(&'a Skill, Option<&'n str>)> {
+        let (id, range) = name.split_once('@').unzip();
+        Ok((self.skill(id.unwrap_or(name))?, range))
     }
 
     fn known(&self, name: &str, found: Option<&'a Arc<Skill>>) -> Attempt<&'a Skill> {
@@ -75,6 +81,25 @@ impl<'a> Reader<'a> {
         let range = range.map_or(Ok(Range::LATEST), str::parse);
         let range = range.map_err(|cause| Problem::invalid_range(&skill.list, &cause, today))?;
         self.give(skill.resolve(&range, today)?)
+    }
+
+    /// Like `resolve`, where the range may stand with the id or in a parameter.
+    pub(crate) fn resolve_either(
+        &mut self,
+        skill: &'a Skill,
+        with_id: Option<&str>,
+        parameter: Option<&str>,
+    ) -> Attempt<Release<'a>> {
+        if with_id.zip(parameter).is_some_and(|(one, other)| one != other) {
+            let detail = "There is one range with the id, and another in `version`.";
+            return Err(self.invalid(skill, detail, "version=^1.2"));
+        }
+        self.resolve(skill, with_id.or(parameter))
+    }
+
+    /// 400, with the versions that the skill has.
+    pub(crate) fn invalid(&self, skill: &Skill, detail: &str, example: &str) -> Halt {
+        query::invalid(detail, example).about(&skill.list, self.site.today).into()
     }
 
     /// Notes that this version is given, or refuses with 410.

@@ -116,3 +116,21 @@ fn the_limit_by_address_believes_only_trusted_proxies() {
         ["192.0.2.1", "192.0.2.2", "192.0.2.3, 192.0.2.1, 10.1.1.1", "2001:db8::1", "2001:db8::2"];
     assert_eq!(statuses("--trusted-proxy 127.0.0.1,10.0.0.0/8", &hops), [200, 200, 429, 200, 429]);
 }
+
+#[test]
+fn a_browser_signs_in_with_a_token_as_the_password() {
+    let project = site();
+    let server = project.write("tokens", "s3cret").serve("--token-file tokens");
+    let visit = |credentials| {
+        get_with(&server, "/browse/", &[("accept", "text/html"), ("authorization", credentials)])
+    };
+    // `s3cret:wrong`, and `s3cret` alone.
+    for credentials in ["", "Basic czNjcmV0Ondyb25n", "Basic czNjcmV0", "Basic s3cret"] {
+        assert!(
+            visit(credentials).is(401).header("www-authenticate").unwrap().starts_with("Basic")
+        );
+    }
+    // `me:s3cret`.
+    let page = visit("Basic bWU6czNjcmV0").is(200);
+    assert_eq!(page.header("cross-origin-resource-policy"), Some("same-origin"));
+}

@@ -27,6 +27,9 @@ fn a_range_gives_the_bytes_of_its_highest_version() {
         ("/skills/file-read/1.2.0.json", "1.2.0"),
         ("/api/skills/file-read/1.2.0", "1.2.0"),
         ("/api/skills/file-read@^1", "1.2.0"),
+        ("/api/skills/file-read@^1?version=^1", "1.2.0"),
+        ("/api/skills/file-read/latest", "2.0.0"),
+        ("/skills/file-read.json?version=1", "1.2.0"),
     ] {
         let answer = server.get(target).is(200);
         assert_eq!(answer.text(), project.read(&format!("dist/skills/file-read/{version}.json")));
@@ -41,6 +44,7 @@ fn the_other_routes_give_their_files() {
     for (target, file) in [
         ("/api/skills", "index.json"),
         ("/skills", "index.json"),
+        ("/manifest.json", "manifest.json"),
         ("/skills/", "index.json"),
         ("/api/skills/file-read/versions", "skills/file-read/versions.json"),
         ("/skills/calculator/examples.json", "skills/calculator/examples.json"),
@@ -77,6 +81,13 @@ fn a_problem_says_what_to_do_next() {
         ("file-read?version=^3", 409, "no_matching_version", "available", &available),
         ("file-read?version=newest", 400, "invalid_range", "available", &available),
         ("file-read?verison=1", 400, "invalid_parameter", "available", &available),
+        ("file-read?range=1", 400, "invalid_parameter", "available", &available),
+        ("file-read@1?version=2", 400, "invalid_parameter", "available", &available),
+        ("file-read@1/SKILL.md?version=2", 400, "invalid_parameter", "available", &available),
+        ("file-read@1/examples.json", 400, "invalid_parameter", "available", &available),
+        ("file-read/examples?version=1", 400, "invalid_parameter", "available", &available),
+        ("file-read.json?version=3", 409, "no_matching_version", "available", &available),
+        ("file-read@3/2.0.0/SKILL.md", 409, "no_matching_version", "available", &available),
         ("file-read?fields=bogus", 400, "invalid_parameter", "available", &available),
         ("file-read?include=all", 400, "invalid_parameter", "available", &available),
         ("file-raed", 404, "unknown_skill", "nearest", &json!(["file-read"])),

@@ -35,7 +35,22 @@ fn both_generations_declare_the_extension() {
     let missing = modern(&server, "resources/read", json!({"uri": uri}), &[("mcp-name", uri)]);
     assert_eq!(missing["error"]["code"], -32602);
     assert_eq!(mcp(&server, "skills/get", json!({}))["error"]["code"], -32602);
+    assert_eq!(mcp(&server, "initialize", json!({}))["error"]["code"], -32602);
     assert_eq!(mcp(&server, "skills/put", json!({}))["error"]["code"], -32601);
+}
+
+#[test]
+fn a_wrong_header_gets_a_problem_document() {
+    let project = site();
+    let server = project.serve("");
+    let form = [("content-type", "application/x-www-form-urlencoded")];
+    let refusals = [
+        server.connect().request("POST", "/mcp", &form, b"{}").is(415),
+        post_mcp(&server, "ping", json!({}), &[("mcp-protocol-version", "1999-01-01")]).is(400),
+    ];
+    for refusal in refusals {
+        assert_eq!(refusal.json()["code"], "invalid_header");
+    }
 }
 
 #[test]
@@ -119,6 +134,12 @@ fn tools_give_what_the_api_gives() {
             "calculator?fields=tags&include=deps",
         ),
         (json!({"id": "file-raed"}), "file-raed"),
+        (json!({"id": "file-read@^1"}), "file-read@^1"),
+        (json!({"id": "file-read@1", "version": "2"}), "file-read@1?version=2"),
+        (
+            json!({"id": "calculator", "version": "", "fields": [], "include_deps": null}),
+            "calculator",
+        ),
     ] {
         assert_eq!(
             tool(&server, "get_skill", arguments),
@@ -129,11 +150,20 @@ fn tools_give_what_the_api_gives() {
         each(&tool(&server, "list_skills", json!({"tag": "math"}))["skills"], "id"),
         ["calculator"]
     );
+    for (name, arguments, target) in [
+        ("list_skills", json!({"tag": "", "cursor": ""}), "skills"),
+        ("list_skills", json!({"tag": "io, files"}), "skills?tag=io,files"),
+        ("search_skills", json!({"query": "calculator", "tag": ""}), "search?q=calculator"),
+    ] {
+        let found = tool(&server, name, arguments)["skills"].take();
+        assert!(!each(&found, "id").is_empty(), "{target}");
+        assert_eq!(found, server.get(&format!("/api/{target}")).json()["skills"]);
+    }
 
     let call = |arguments| {
         mcp(&server, "tools/call", json!({"name": "get_skill_file", "arguments": arguments}))["result"].take()
     };
-    let file = call(json!({"id": "file-read", "path": "references/a b.md"}));
+    let file = call(json!({"id": "file-read", "path": "./references/a b.md"}));
     assert_eq!(file["content"][0]["text"], "Notes.\n".repeat(100));
     assert_eq!(call(json!({"id": "file-read", "path": "../versions.json"}))["isError"], true);
     assert_eq!(call(json!({"skill": "file-read"}))["isError"], true);

@@ -6,6 +6,7 @@ mod api;
 mod dev;
 mod files;
 mod headers;
+mod http2;
 mod logging;
 mod mcp;
 mod mcp_clients;

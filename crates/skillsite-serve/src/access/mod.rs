@@ -55,9 +55,7 @@ impl Gate {
             return Some(too_fast("address", limit, wait));
         }
         if self.tokens.as_ref().is_some_and(|tokens| !tokens.admit(headers)) {
-            let hint = "Send `Authorization: Bearer TOKEN`. The site's operator gives out tokens.";
-            let problem = Problem::new(401, "unauthorized", "This site needs a valid token.", hint);
-            return Some(Reply::problem(&problem).with_static(header::WWW_AUTHENTICATE, "Bearer"));
+            return Some(unauthorized(negotiate::wants_html(headers)));
         }
         let limit = self.agents.as_ref().filter(|_| is_api)?;
         let agent = headers.get(AGENT_ID).filter(|agent| !agent.is_empty())?;
@@ -101,6 +99,18 @@ fn network(address: IpAddr) -> IpAddr {
         IpAddr::V4(_) => address,
         IpAddr::V6(address) => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
     }
+}
+
+fn unauthorized(is_browser: bool) -> Reply {
+    let (challenge, how) = match is_browser {
+        true => {
+            (r#"Basic realm="skillsite""#, "Sign in with any name, and a token as the password")
+        }
+        false => ("Bearer", "Send `Authorization: Bearer TOKEN`"),
+    };
+    let hint = format!("{how}. The site's operator gives out tokens.");
+    let problem = Problem::new(401, "unauthorized", "This site needs a valid token.", hint);
+    Reply::problem(&problem).with_static(header::WWW_AUTHENTICATE, challenge)
 }
 
 fn too_fast(who: &str, limit: &RateLimit, wait: u64) -> Reply {

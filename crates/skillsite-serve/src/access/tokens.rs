@@ -7,6 +7,7 @@ use std::{
 };
 
 use arc_swap::ArcSwap;
+use base64::{Engine, prelude::BASE64_STANDARD};
 use hyper::{HeaderMap, header::AUTHORIZATION};
 use skillsite_model::Sha256;
 use subtle::{Choice, ConstantTimeEq};
@@ -46,16 +47,21 @@ impl Tokens {
 
     /// Whether the request carries a valid token. Comparing hashes hides even a token's length.
     pub(super) fn admit(&self, headers: &HeaderMap) -> bool {
-        let credentials =
-            headers.get(AUTHORIZATION).and_then(|it| it.to_str().ok()?.split_once(' '));
-        let Some((_, token)) = credentials.filter(|it| it.0.eq_ignore_ascii_case("bearer")) else {
-            return false;
-        };
-        let given = Sha256::of(token.trim().as_bytes());
+        let Some(given) = token_hash(headers) else { return false };
         let loaded = self.loaded.load();
         let matches = loaded.hashes.iter().map(|hash| hash.as_bytes().ct_eq(given.as_bytes()));
         matches.fold(Choice::from(0), |any, this| any | this).into()
     }
+}
+
+/// A browser cannot send a bearer token, so there it is the password, with any user name.
+fn token_hash(headers: &HeaderMap) -> Option<Sha256> {
+    let (scheme, credentials) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    if scheme.eq_ignore_ascii_case("basic") {
+        let pair = BASE64_STANDARD.decode(credentials.trim()).ok()?;
+        return Some(Sha256::of(pair.splitn(2, |&byte| byte == b':').nth(1)?.trim_ascii()));
+    }
+    scheme.eq_ignore_ascii_case("bearer").then(|| Sha256::of(credentials.trim().as_bytes()))
 }
 
 fn load(path: &Path) -> Result<Loaded, Error> {

@@ -16,7 +16,8 @@ use tokio::{
 
 use crate::store::{Streamed, disk};
 
-const CHUNK_BYTES: u64 = 64 << 10;
+/// A body is handed over in pieces, so that a stream which stalls on a large one is seen to.
+const CHUNK_BYTES: usize = 64 << 10;
 
 type Next = Poll<Option<io::Result<Frame<Bytes>>>>;
 
@@ -59,7 +60,9 @@ impl hyper::body::Body for Body {
     fn poll_frame(self: Pin<&mut Self>, cx: &mut Context) -> Next {
         match &mut self.get_mut().0 {
             Source::Memory(bytes) if bytes.is_empty() => Poll::Ready(None),
-            Source::Memory(bytes) => Poll::Ready(Some(Ok(Frame::data(std::mem::take(bytes))))),
+            Source::Memory(bytes) => {
+                Poll::Ready(Some(Ok(Frame::data(bytes.split_to(bytes.len().min(CHUNK_BYTES))))))
+            }
             Source::File(file) => file.poll_chunk(cx),
         }
     }
@@ -94,7 +97,7 @@ impl FileBody {
         if self.left == 0 {
             return Poll::Ready(None);
         }
-        let mut chunk = vec![0; self.left.min(CHUNK_BYTES) as usize];
+        let mut chunk = vec![0; self.left.min(CHUNK_BYTES as u64) as usize];
         let mut buffer = ReadBuf::new(&mut chunk);
         ready!(Pin::new(&mut self.file).poll_read(cx, &mut buffer))?;
         let read = buffer.filled().len();

@@ -20,6 +20,7 @@ use crate::{
 
 pub(crate) const JSON: &str = "application/json; charset=utf-8";
 pub(crate) const HTML: &str = "text/html; charset=utf-8";
+const RESOURCE_POLICY: HeaderName = HeaderName::from_static("cross-origin-resource-policy");
 /// How long documents and indexes may be cached, in seconds.
 pub(crate) const BRIEFLY: u64 = 60;
 /// Below this, a compressed body saves less than its headers cost.
@@ -181,12 +182,14 @@ impl Reply {
     /// Adds what every answer carries, and leaves out the body where only the head was asked for.
     pub(crate) fn finish(self, audience: Audience, is_head: bool) -> Response<Body> {
         const ANY: HeaderValue = HeaderValue::from_static("*");
-        const EXPOSED: HeaderValue =
-            HeaderValue::from_static("etag, skill-version, deprecation, sunset, link, retry-after");
         let Self(mut response) = self;
         if audience != Audience::Author {
             response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY);
-            response.headers_mut().insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, EXPOSED);
+            response.headers_mut().insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, ANY);
+        }
+        // Another site's page must not embed what a signed-in browser, or the author's, can fetch.
+        if audience != Audience::Anyone {
+            response.headers_mut().insert(RESOURCE_POLICY, HeaderValue::from_static("same-origin"));
         }
         if response.status() == StatusCode::NOT_MODIFIED {
             return response;

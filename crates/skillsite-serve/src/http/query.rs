@@ -23,6 +23,9 @@ pub(crate) fn parameters<'a, const N: usize>(
                 continue;
             }
             Some(_) => format!("The parameter `{name}` is given twice."),
+            None if name == "range" && names.contains(&"version") => {
+                "The parameter for a range is `version`.".to_owned()
+            }
             None => match text::nearest(&name, names, 1)[..] {
                 [meant] if name.len() > 2 => format!("A parameter is misspelled: it is `{meant}`."),
                 _ => continue,
@@ -31,6 +34,11 @@ pub(crate) fn parameters<'a, const N: usize>(
         return Err(invalid(detail, example).into());
     }
     Ok(values)
+}
+
+/// The members of a comma-separated parameter.
+pub(crate) fn members(list: &str) -> Vec<&str> {
+    list.split(',').map(str::trim).filter(|member| !member.is_empty()).collect()
 }
 
 /// 400: a parameter cannot be used.
@@ -89,7 +97,9 @@ mod tests {
 
     #[test]
     fn a_slip_is_refused() {
-        for query in ["verison=1", "Version=1", "ver=1", "field=id", "version=1&version=2"] {
+        for query in
+            ["verison=1", "Version=1", "ver=1", "range=1", "field=id", "version=1&version=2"]
+        {
             assert_eq!(version(query), None, "{query}");
         }
         assert_eq!(version("t=1"), Some(None));

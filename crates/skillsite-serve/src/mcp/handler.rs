@@ -162,7 +162,7 @@ impl ServerHandler for Handler {
         let Some(call) = tools::find(&request.name) else {
             return Err(ErrorData::invalid_params("There is no such tool.", None));
         };
-        let arguments = serde_json::Value::Object(request.arguments.unwrap_or_default());
+        let arguments = request.arguments.unwrap_or_default();
         // A problem is a result here, so that the model reads its hint.
         let result = match self.consult(move |reader| call(reader, &arguments)).await {
             Ok(content) => CallToolResult::success(vec![content]),
@@ -177,6 +177,10 @@ impl ServerHandler for Handler {
             "skills/get" | "resources/read" | "resources/directory/read" => {
                 ErrorData::invalid_params("`params` needs a `uri`, which is a string.", None)
             }
+            "initialize" => ErrorData::invalid_params(
+                "`params` needs `protocolVersion`, `capabilities` and `clientInfo`.",
+                None,
+            ),
             _ => ErrorData::new(ErrorCode::METHOD_NOT_FOUND, "There is no such method.", None),
         })
     }

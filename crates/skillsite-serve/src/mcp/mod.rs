@@ -21,7 +21,7 @@ use hyper::{
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
-use skillsite_model::Problem;
+use skillsite_model::{Problem, text};
 use tokio::sync::Semaphore;
 
 use self::handler::Handler;
@@ -82,6 +82,12 @@ impl Mcp {
         let (head, body) = response.into_parts();
         let Ok(body) = body.collect().await;
         let body = self.library.store().hold(body.to_bytes())?;
+        // rmcp refuses a wrong header in bare text.
+        if head.status.is_client_error() && !head.headers.contains_key(header::CONTENT_TYPE) {
+            let detail = format!("{}.", text::shorten(&String::from_utf8_lossy(&body), 200));
+            let hint = "Send the headers that MCP's Streamable HTTP transport asks for.";
+            return Err(Problem::new(head.status.as_u16(), "invalid_header", detail, hint).into());
+        }
         let reply = Reply::from(Response::from_parts(head, body.into()));
         Ok(reply.with_static(header::CACHE_CONTROL, "private, no-store"))
     }

@@ -2,7 +2,7 @@
 //!
 //! A model reads the doc comments of the arguments, which become their schemas.
 
-use rmcp::model::{ContentBlock, ResourceContents, Tool, ToolAnnotations};
+use rmcp::model::{ContentBlock, JsonObject, ResourceContents, Tool, ToolAnnotations};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -11,10 +11,11 @@ use skillsite_model::{Problem, layout, text};
 use super::resources::{self, Page};
 use crate::{
     halt::Attempt,
+    http::query::members,
     reader::{Reader, View},
 };
 
-type Call = fn(&mut Reader, &Value) -> Attempt<ContentBlock>;
+type Call = fn(&mut Reader, &JsonObject) -> Attempt<ContentBlock>;
 
 /// One tool. The implementing type is its arguments.
 trait Action: DeserializeOwned + JsonSchema {
@@ -54,8 +55,11 @@ fn describe<A: Action>() -> Tool {
     Tool::new(A::NAME, A::DESCRIPTION, schema).with_annotations(hints)
 }
 
-fn call<A: Action>(reader: &mut Reader, arguments: &Value) -> Attempt<ContentBlock> {
-    let action = A::deserialize(arguments).map_err(|error| {
+fn call<A: Action>(reader: &mut Reader, arguments: &JsonObject) -> Attempt<ContentBlock> {
+    // Models often fill in an argument that they mean to leave out.
+    let mut given = arguments.clone();
+    given.retain(|_, value| !value.is_null() && *value != "" && *value != json!([]));
+    let action = A::deserialize(Value::Object(given)).map_err(|error| {
         let detail =
             format!("The arguments are wrong: {}.", text::shorten(&error.to_string(), 300));
         Problem::new(400, "invalid_parameter", detail, "Follow the tool's input schema.")
@@ -70,7 +74,7 @@ struct SearchSkills {
     query: String,
     /// How many skills to give, from 1 to 100; 5 by default.
     limit: Option<usize>,
-    /// Only skills with this tag.
+    /// Only skills with this tag, or with all of `a,b`.
     tag: Option<String>,
 }
 
@@ -80,7 +84,8 @@ impl Action for SearchSkills {
         "Find the skills that fit a task, best first. If none does, ask the user.";
 
     fn run(self, reader: &mut Reader) -> Attempt<ContentBlock> {
-        let answer = reader.search(&self.query, self.limit, self.tag.as_deref().as_slice())?;
+        let tags = self.tag.unwrap_or_default();
+        let answer = reader.search(&self.query, self.limit, &members(&tags))?;
         Ok(ContentBlock::text(json!(answer).to_string()))
     }
 }
@@ -88,7 +93,7 @@ impl Action for SearchSkills {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ListSkills {
-    /// Only skills with this tag.
+    /// Only skills with this tag, or with all of `a,b`.
     tag: Option<String>,
     /// The `next_cursor` of the page before.
     cursor: Option<String>,
@@ -100,8 +105,9 @@ impl Action for ListSkills {
         "List the skills by id, each with what it does. Searching costs less.";
 
     fn run(self, reader: &mut Reader) -> Attempt<ContentBlock> {
-        let tag = self.tag.as_deref();
-        let entries = reader.tagged(tag.as_slice())?.map(|entry| (entry.id.as_str(), entry));
+        let tag = self.tag.unwrap_or_default();
+        let tags = members(&tag);
+        let entries = reader.tagged(&tags)?.map(|entry| (entry.id.as_str(), entry));
         let page = Page::of(entries, self.cursor.as_deref())?;
         let mut answer = json!({ "skills": page.items });
         if let Some(cursor) = page.next {
@@ -131,10 +137,9 @@ impl Action for GetSkill {
         "Load one skill: its instructions, inputs, outputs and list of files.";
 
     fn run(self, reader: &mut Reader) -> Attempt<ContentBlock> {
-        let skill = reader.skill(&self.id)?;
-        let release = reader.resolve(skill, self.version.as_deref())?;
-        let fields = self.fields.as_ref().filter(|fields| !fields.is_empty());
-        let fields = fields.map(|fields| fields.iter().map(String::as_str).collect());
+        let (skill, range) = reader.named(&self.id)?;
+        let release = reader.resolve_either(skill, range, self.version.as_deref())?;
+        let fields = self.fields.as_ref().map(|fields| fields.iter().map(String::as_str).collect());
         let json = reader.view(release, &View { fields, with_dependencies: self.include_deps })?;
         Ok(ContentBlock::text(String::from_utf8_lossy(&json)))
     }
@@ -156,10 +161,12 @@ impl Action for GetSkillFile {
     const DESCRIPTION: &str = "Read a file that comes with a skill, when its instructions name it.";
 
     fn run(self, reader: &mut Reader) -> Attempt<ContentBlock> {
-        let skill = reader.skill(&self.id)?;
-        let release = reader.resolve(skill, self.version.as_deref())?;
-        let uri = format!("{}/{}", resources::pinned_root(release), layout::url_path(&self.path));
-        Ok(match resources::contents(reader, release, &self.path, &uri)? {
+        let (skill, range) = reader.named(&self.id)?;
+        let release = reader.resolve_either(skill, range, self.version.as_deref())?;
+        // Instructions often link to a file so.
+        let path = self.path.trim_start_matches("./");
+        let uri = format!("{}/{}", resources::pinned_root(release), layout::url_path(path));
+        Ok(match resources::contents(reader, release, path, &uri)? {
             ResourceContents::TextResourceContents { text, .. } => ContentBlock::text(text),
             binary => ContentBlock::resource(binary),
         })

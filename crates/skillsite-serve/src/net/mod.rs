@@ -2,6 +2,7 @@
 
 mod connections;
 mod socket;
+mod streams;
 mod target;
 
 use std::{
@@ -14,10 +15,7 @@ use std::{
 };
 
 use hyper::service::service_fn;
-use hyper_util::{
-    rt::{TokioExecutor, TokioIo},
-    server::conn::auto::Builder,
-};
+use hyper_util::{rt::TokioIo, server::conn::auto::Builder};
 pub use target::TargetFixer;
 use tokio::{
     net::{TcpListener, TcpSocket, TcpStream},
@@ -27,6 +25,7 @@ use tokio::{
 use self::{
     connections::{Activity, Connections},
     socket::Socket,
+    streams::Streams,
 };
 use crate::Service;
 
@@ -51,7 +50,7 @@ pub(crate) async fn serve(
     service: Service,
     stop: impl Future<Output = Duration>,
 ) {
-    let protocols = Arc::new(protocols());
+    let protocols = Arc::new(protocols(timeout));
     let mut connections = Connections::new(capacity, timeout);
     let mut sweeps = time::interval((timeout / 4).clamp(PAUSE, Duration::from_secs(1)));
     let mut stop = pin!(stop);
@@ -85,8 +84,8 @@ pub(crate) async fn serve(
     }
 }
 
-fn protocols() -> Builder<TokioExecutor> {
-    let mut builder = Builder::new(TokioExecutor::new());
+fn protocols(timeout: Duration) -> Builder<Streams> {
+    let mut builder = Builder::new(Streams { timeout });
     builder.http1().half_close(true).header_read_timeout(None);
     builder.http1().max_buf_size(MAX_HEAD_BYTES as usize);
     builder.http2().max_concurrent_streams(MAX_STREAMS).max_header_list_size(MAX_HEAD_BYTES);
@@ -95,7 +94,7 @@ fn protocols() -> Builder<TokioExecutor> {
 }
 
 async fn converse(
-    protocols: Arc<Builder<TokioExecutor>>,
+    protocols: Arc<Builder<Streams>>,
     stream: TcpStream,
     activity: Arc<Activity>,
     service: Service,

@@ -57,10 +57,12 @@ impl AsyncRead for Socket {
         if socket.backlog.is_empty() {
             let start = buffer.filled().len();
             ready!(Pin::new(&mut socket.stream).poll_read(cx, buffer))?;
-            socket.activity.note_waiting();
-            let Cow::Owned(fixed) = socket.fixer.fix(&buffer.filled()[start..]) else {
-                return Poll::Ready(Ok(()));
-            };
+            let fixed = socket.fixer.fix(&buffer.filled()[start..]);
+            // Most of what an HTTP/2 client sends needs no answer, and its streams are timed apart.
+            if !socket.fixer.is_http2() {
+                socket.activity.note_waiting();
+            }
+            let Cow::Owned(fixed) = fixed else { return Poll::Ready(Ok(())) };
             socket.backlog = fixed.into();
             buffer.set_filled(start);
         }

@@ -15,7 +15,7 @@ pub struct TargetFixer {
     state: State,
     /// The state that follows the head being read.
     after_head: State,
-    /// The start of the line being read.
+    /// The start of a line that began in an earlier read.
     line: Vec<u8>,
 }
 
@@ -29,6 +29,7 @@ enum State {
     /// The rest of a chunk and its line end.
     Chunk(u64),
     Trailers,
+    Http2,
     Opaque,
 }
 
@@ -58,9 +59,13 @@ impl TargetFixer {
     pub(super) fn is_mid_request(&self) -> bool {
         match self.state {
             State::RequestLine => !self.line.is_empty(),
-            State::Opaque => false,
+            State::Http2 | State::Opaque => false,
             _ => true,
         }
+    }
+
+    pub(super) fn is_http2(&self) -> bool {
+        self.state == State::Http2
     }
 
     /// Takes the bytes that belong to the present state, and says how many those are.
@@ -70,7 +75,7 @@ impl TargetFixer {
             (if taken < left { unfinished(left - taken) } else { next }, taken as usize)
         };
         let (state, taken) = match self.state {
-            State::Opaque => (State::Opaque, input.len()),
+            State::Http2 | State::Opaque => (self.state, input.len()),
             State::Body(left) => skip(left, State::Body, State::RequestLine),
             State::Chunk(left) => skip(left, State::Chunk, State::ChunkSize),
             _ => self.read_line(input),
@@ -82,18 +87,23 @@ impl TargetFixer {
     fn read_line(&mut self, input: &[u8]) -> (State, usize) {
         let end = memchr::memchr(b'\n', input);
         let text = &input[..end.unwrap_or(input.len())];
-        self.line.extend_from_slice(&text[..text.len().min(KEPT_OF_LINE - self.line.len())]);
-        let Some(end) = end else { return (self.state, input.len()) };
-        let state = self.after_line();
-        self.line.clear();
-        (state, end + 1)
+        let text = &text[..text.len().min(KEPT_OF_LINE - self.line.len())];
+        let Some(end) = end else {
+            self.line.extend_from_slice(text);
+            return (self.state, input.len());
+        };
+        if self.line.is_empty() {
+            return (self.after_line(text), end + 1);
+        }
+        let line = [&std::mem::take(&mut self.line), text].concat();
+        (self.after_line(&line), end + 1)
     }
 
-    fn after_line(&mut self) -> State {
-        let is_whole = self.line.len() < KEPT_OF_LINE;
-        match (self.state, self.line.strip_suffix(b"\r").unwrap_or(&self.line)) {
+    fn after_line(&mut self, line: &[u8]) -> State {
+        let is_whole = line.len() < KEPT_OF_LINE;
+        match (self.state, line.strip_suffix(b"\r").unwrap_or(line)) {
             (State::RequestLine | State::Trailers, b"") => State::RequestLine,
-            (State::RequestLine, b"PRI * HTTP/2.0") => State::Opaque,
+            (State::RequestLine, b"PRI * HTTP/2.0") => State::Http2,
             (State::RequestLine, _) => State::Headers,
             (State::Headers, b"") => std::mem::take(&mut self.after_head),
             (State::Headers, header) => {

@@ -71,7 +71,7 @@ impl<'site> Get<'_, 'site> {
         if !self.reader.site.manifest.ledger || release.entry.released.is_none() {
             return BRIEFLY;
         }
-        let left = |day| start_of(day).duration_since(self.reader.now).unwrap_or_default();
+        let left = |day| start_of(day).duration_since((self.reader.clock)()).unwrap_or_default();
         release.entry.sunset.map_or(ONE_DAY, left).min(ONE_DAY).as_secs()
     }
 
@@ -80,7 +80,7 @@ impl<'site> Get<'_, 'site> {
         let site = self.reader.site;
         if path == layout::MANIFEST {
             self.reader.visit.route = Route::File;
-            return self.exchange.json(&site.manifest_content);
+            return self.exchange.json(site.manifest_file(self.reader.thread)?);
         }
         if site.has(path) {
             self.reader.visit.route =

@@ -4,10 +4,13 @@ use hyper::header;
 use serde_json::json;
 use skillsite_model::{DIST_FORMAT, Index, layout, to_json};
 
-use super::{Get, members};
+use super::Get;
 use crate::{
     halt::Attempt,
-    http::{Reply, negotiate, query::parameters},
+    http::{
+        Reply, negotiate,
+        query::{members, parameters},
+    },
 };
 
 const USAGE: &str = "Read the index, or search if it is long. Load only the skill that fits, and \

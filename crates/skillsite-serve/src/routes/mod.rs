@@ -102,8 +102,3 @@ impl Get<'_, '_> {
         self.exchange.json(&*self.reader.store.keep(json)?)
     }
 }
-
-/// The members of a comma-separated parameter.
-fn members(list: &str) -> Vec<&str> {
-    list.split(',').map(str::trim).filter(|member| !member.is_empty()).collect()
-}

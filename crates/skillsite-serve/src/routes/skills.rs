@@ -4,7 +4,7 @@ use hyper::header::{self, HeaderName};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use skillsite_model::{Problem, SkillRef, Status, Version, layout, text};
 
-use super::{Get, members};
+use super::Get;
 use crate::{
     halt::Attempt,
     http::{Reply, query, text_value},
@@ -21,18 +21,17 @@ impl<'site> Get<'_, 'site> {
     /// `path` is the id, with or without `@range`, and whatever follows it.
     pub(super) fn skill(&mut self, path: &str) -> Attempt<Reply> {
         let (name, rest) = path.split_once('/').unwrap_or((path, ""));
-        if let Some(name) = name.strip_suffix(".json").filter(|_| rest.is_empty()) {
-            let id = &self.reader.skill(name)?.list.id;
-            return self.file(&layout::latest(id));
-        }
-        let (name, range) = name.split_once('@').map_or((name, None), |it| (it.0, Some(it.1)));
-        let skill = self.reader.skill(name)?;
+        let name = name.strip_suffix(".json").filter(|_| rest.is_empty()).unwrap_or(name);
+        let (skill, range) = self.reader.named(name)?;
         let id = &skill.list.id;
         let path = match rest {
             "" => return self.document(skill, range),
             "versions" | "versions/" => layout::versions(id),
-            _ if skill.release(rest).is_some() => return self.document(skill, Some(rest)),
-            "examples" => layout::examples(id),
+            "examples" | "examples.json" => return self.examples(skill, range),
+            _ if range.is_some() => return self.redirect_to_version(skill, range, rest),
+            _ if rest == "latest" || skill.release(rest).is_some() => {
+                return self.document(skill, Some(rest));
+            }
             _ => format!("skills/{id}/{rest}"),
         };
         let is_of_a_version = rest.split_once('/').is_some_and(|it| skill.release(it.0).is_some());
@@ -48,22 +47,32 @@ impl<'site> Get<'_, 'site> {
         let [version, fields, include] =
             query::parameters(self.request.uri.query(), names, EXAMPLE)
                 .map_err(|halt| halt.into_problem().about(&skill.list, self.reader.site.today))?;
-        let release = self.reader.resolve(skill, version.as_deref().or(range))?;
+        let release = self.reader.resolve_either(skill, range, version.as_deref())?;
         if fields.is_none() && include.is_none() {
             return self.whole_document(release);
         }
-        let fields = fields.as_deref().map(members);
+        let fields = fields.as_deref().map(query::members);
         let fault = match include.as_deref() {
             Some(other) if other != "deps" => Some("`include` takes only `deps`."),
             _ => fields.as_ref().is_some_and(Vec::is_empty).then_some("`fields` names no field."),
         };
         if let Some(detail) = fault {
-            let today = self.reader.site.today;
-            return Err(query::invalid(detail, EXAMPLE).about(&skill.list, today).into());
+            return Err(self.reader.invalid(skill, detail, EXAMPLE));
         }
         let json =
             self.reader.view(release, &View { fields, with_dependencies: include.is_some() })?;
         Ok(self.describe(self.computed(json)?, release))
+    }
+
+    fn examples(&mut self, skill: &'site Skill, range: Option<&str>) -> Attempt<Reply> {
+        let id = &skill.list.id;
+        let example = format!("api/skills/{id}?version=^1.2&fields=examples");
+        let [version] = query::parameters(self.request.uri.query(), ["version"], &example)?;
+        if range.or(version.as_deref()).is_some_and(|range| range != "latest") {
+            let detail = "This path has the examples of the latest version only.";
+            return Err(self.reader.invalid(skill, detail, &example));
+        }
+        self.file(&layout::examples(id))
     }
 
     pub(super) fn whole_document(&self, release: Release) -> Attempt<Reply> {
@@ -78,7 +87,7 @@ impl<'site> Get<'_, 'site> {
         file: &str,
     ) -> Attempt<Reply> {
         let [version] = query::parameters(self.request.uri.query(), ["version"], "version=^1.2")?;
-        let release = self.reader.resolve(skill, version.as_deref().or(range))?;
+        let release = self.reader.resolve_either(skill, range, version.as_deref())?;
         // The request that follows the redirect is the one that loads the version.
         self.reader.visit.note(|record| record.version = None);
         self.reader.visit.route = Route::File;

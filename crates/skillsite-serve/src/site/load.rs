@@ -30,19 +30,13 @@ struct Loader<'a> {
 
 impl Site {
     pub(crate) fn load(folder: &Path, previous: Option<&Self>, today: Date) -> Result<Self, Error> {
-        let path = folder.join(layout::MANIFEST);
-        let bytes = fs::read(&path).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => Error::NotBuilt(folder.to_owned()),
-            _ => Error::file(&path, cause),
-        })?;
-        let (manifest, hash) = rayon::join(|| parse_manifest(&path, &bytes), || Sha256::of(&bytes));
-        let manifest = manifest?;
+        let (manifest, hash) = read_manifest(folder)?;
         let loader = Loader { folder, manifest: &manifest, previous };
         let resident = loader.check_files()?;
         let skills = loader.skills(&resident)?;
         let site = Self {
             folder: folder.to_owned(),
-            manifest_content: Arc::new(Content::new(bytes, &hash)),
+            manifest_file: Arc::default(),
             revision: hash.etag(),
             index: loader.content(&resident, layout::INDEX)?,
             skills: skills.into_iter().map(|skill| (skill.list.id.clone(), skill)).collect(),
@@ -54,6 +48,16 @@ impl Site {
         };
         Ok(site.advanced_to(today))
     }
+}
+
+fn read_manifest(folder: &Path) -> Result<(Manifest, Sha256), Error> {
+    let path = folder.join(layout::MANIFEST);
+    let bytes = fs::read(&path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => Error::NotBuilt(folder.to_owned()),
+        _ => Error::file(&path, cause),
+    })?;
+    let (manifest, hash) = rayon::join(|| parse_manifest(&path, &bytes), || Sha256::of(&bytes));
+    Ok((manifest?, hash))
 }
 
 fn parse_manifest(path: &Path, bytes: &[u8]) -> Result<Manifest, Error> {
@@ -86,15 +90,14 @@ type Resident = HashMap<Sha256, Arc<Content>>;
 impl Loader<'_> {
     /// Checks every new file, and returns those that stay in memory.
     fn check_files(&self) -> Result<Resident, Error> {
-        let files: Vec<(&str, &ManifestEntry, bool)> = (self.manifest.files.iter())
-            .map(|(path, entry)| (path.as_str(), entry, self.is_new(path.as_str(), entry)))
-            .collect();
-        let new_sizes = files.iter().filter(|file| file.2).map(|file| file.1.size);
-        let hashes_all = new_sizes.fold(0, u64::saturating_add) <= HASHED_AT_LOAD;
-        let checked = files.par_iter().filter_map(|&(path, entry, is_new)| {
+        let new =
+            self.manifest.files.iter().filter(|(path, entry)| self.is_new(path.as_str(), entry));
+        let hashes_all =
+            new.map(|(_, entry)| entry.size).fold(0, u64::saturating_add) <= HASHED_AT_LOAD;
+        let checked = self.files().filter_map(|(path, entry)| {
             let outcome = if stays_in_memory(path) {
                 self.read(path, entry).map(|content| Some((entry.sha256, content)))
-            } else if is_new {
+            } else if self.is_new(path, entry) {
                 self.check(path, entry, hashes_all).map(|()| None)
             } else {
                 return None;
@@ -108,6 +111,12 @@ impl Loader<'_> {
             1 => Err(faults.remove(0)),
             _ => Err(Error::Several(faults)),
         }
+    }
+
+    fn files(&self) -> impl ParallelIterator<Item = (&str, &ManifestEntry)> {
+        let files = &self.manifest.files;
+        let entries = (0..files.len()).into_par_iter().filter_map(|at| files.get_index(at));
+        entries.map(|(path, entry)| (path.as_str(), entry))
     }
 
     fn is_new(&self, path: &str, entry: &ManifestEntry) -> bool {
@@ -142,8 +151,7 @@ impl Loader<'_> {
 
     /// Every skill, by id.
     fn skills(&self, resident: &Resident) -> Result<Vec<Arc<Skill>>, Error> {
-        let paths: Vec<&str> = self.manifest.files.keys().map(|path| path.as_str()).collect();
-        let skills = paths.into_par_iter().filter_map(|path| match Place::of(path)? {
+        let skills = self.files().filter_map(|(path, _)| match Place::of(path)? {
             (id, Place::Versions) => Some(self.skill(resident, id, path)),
             _ => None,
         });

@@ -25,6 +25,7 @@ pub(crate) use skill::{Release, Skill, start_of};
 use skillsite_model::{
     Date, Index, Manifest, RelativePath, Sha256, SkillId, layout,
     rank::{CueFile, Ranker},
+    to_json,
 };
 
 use crate::{
@@ -37,7 +38,8 @@ pub(crate) struct Site {
     pub(crate) folder: PathBuf,
     /// Its files are sorted by path.
     pub(crate) manifest: Manifest,
-    pub(crate) manifest_content: Arc<Content>,
+    /// Written out on the first request for it, since it is large and few ask.
+    manifest_file: Arc<OnceLock<Content>>,
     /// Differs between any two builds that differ.
     pub(crate) revision: String,
     pub(crate) index: Arc<Content>,
@@ -54,8 +56,8 @@ pub(crate) struct Site {
 
 impl Site {
     /// Whether a version has retired since this site was made.
-    pub(crate) fn is_outdated(&self, now: SystemTime) -> bool {
-        self.next_sunset.is_some_and(|sunset| sunset <= now)
+    pub(crate) fn is_outdated(&self, clock: fn() -> SystemTime) -> bool {
+        self.next_sunset.is_some_and(|sunset| sunset <= clock())
     }
 
     /// The latest version of each skill that has one, by id.
@@ -88,20 +90,32 @@ impl Site {
         files[start..].keys().take_while(move |path| path.as_str().starts_with(prefix))
     }
 
+    pub(crate) fn manifest_file(&self, thread: Thread) -> Attempt<&Content> {
+        made_once(&self.manifest_file, thread, || {
+            let bytes = to_json(&self.manifest).into_boxed_slice();
+            let hash = Sha256::of(&bytes);
+            Content::new(bytes, &hash)
+        })
+    }
+
     pub(crate) fn ranker(&self, thread: Thread) -> Attempt<&Ranker> {
-        if self.ranker.get().is_none() {
-            thread.may_block()?;
-        }
-        Ok(self.ranker.get_or_init(|| {
+        made_once(&self.ranker, thread, || {
             let entries = self.parse::<Index>(layout::INDEX).map(|index| index.skills);
             let cues: CueFile = self.parse(CueFile::PATH).unwrap_or_default();
             Ranker::new(cues.join(entries.unwrap_or_default()))
-        }))
+        })
     }
 
     fn parse<T: DeserializeOwned>(&self, path: &str) -> Option<T> {
         serde_json::from_slice(&self.read(path).ok()?).ok()
     }
+}
+
+fn made_once<T>(cell: &OnceLock<T>, thread: Thread, make: impl FnOnce() -> T) -> Attempt<&T> {
+    if cell.get().is_none() {
+        thread.may_block()?;
+    }
+    Ok(cell.get_or_init(make))
 }
 
 /// The index of Agent Skills discovery 0.1.0.

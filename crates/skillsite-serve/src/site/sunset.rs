@@ -45,9 +45,7 @@ impl Site {
             self.put(&path, bytes);
         }
         self.manifest.files.sort_keys();
-        let manifest = to_json(&self.manifest);
-        let hash = ManifestEntry::of(&manifest).sha256;
-        self.manifest_content = Arc::new(Content::new(manifest, &hash));
+        self.manifest_file = Arc::default();
         self.index = self.resident(layout::INDEX).unwrap_or(&self.index).clone();
         self.ranker = Arc::default();
     }

@@ -45,7 +45,8 @@ impl Encoding {
             }
             Self::Brotli => {
                 // Below 17 bits the encoder falls back to a table that takes a millisecond to clear.
-                let window = (bytes.len().max(1).ilog2() + 1).clamp(17, 22);
+                // Above 20 it needs tens of megabytes, and gains little.
+                let window = (bytes.len().max(1).ilog2() + 1).clamp(17, 20);
                 let mut encoder =
                     brotli::CompressorWriter::new(Vec::new(), 4096, BROTLI_QUALITY, window);
                 encoder.write_all(bytes)?;
