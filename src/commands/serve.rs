@@ -53,6 +53,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
+    // By default the allocator keeps what a reload frees, which for a large site is tens of MB.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let log_target = |path: PathBuf| {
         if path.as_os_str() == "-" { LogTarget::Stdout } else { LogTarget::File(path) }
     };

@@ -72,7 +72,7 @@ impl Server {
             timeout: options.timeout,
             report,
             stopper: Stopper::default(),
-            signal: stop_signal().map_err(Error::System)?,
+            signal: stop_signal(options.is_preview).map_err(Error::System)?,
             runtime,
         })
     }
@@ -121,19 +121,24 @@ impl Server {
 }
 
 /// Listens from now on, so that a signal sent as soon as the URL is out is not missed.
+/// A preview also ends in good order when its terminal closes, since it has files to remove.
 #[cfg(unix)]
-fn stop_signal() -> io::Result<Signal> {
+fn stop_signal(is_preview: bool) -> io::Result<Signal> {
+    use std::task::Poll;
+
     use tokio::signal::unix::{SignalKind, signal};
 
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(Box::pin(async move {
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-    }))
+    let kinds = [SignalKind::interrupt(), SignalKind::terminate()];
+    let kinds = kinds.into_iter().chain(is_preview.then(SignalKind::hangup));
+    let mut signals = kinds.map(signal).collect::<io::Result<Vec<_>>>()?;
+    Ok(Box::pin(std::future::poll_fn(move |cx| {
+        let mut polls = signals.iter_mut().map(|signal| signal.poll_recv(cx).map(drop));
+        polls.find(Poll::is_ready).unwrap_or(Poll::Pending)
+    })))
 }
 
 #[cfg(windows)]
-fn stop_signal() -> io::Result<Signal> {
+fn stop_signal(_is_preview: bool) -> io::Result<Signal> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(Box::pin(async move {
         interrupt.recv().await;

@@ -2,7 +2,12 @@
 
 mod saves;
 
-use std::{net::SocketAddr, path::Path, thread, time::Instant};
+use std::{
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    thread,
+    time::Instant,
+};
 
 use skillsite_build::Mode;
 use skillsite_model::text::count;
@@ -34,7 +39,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let scratch = tempfile::Builder::new().prefix("skillsite-dev-").tempdir()?;
-    let mut builder = Builder { source: args.source, out: scratch.path(), reported: None };
+    let mut builder = Builder { source: args.source, scratch: scratch.path(), reported: None };
     let project = builder.open()?;
     // Watching starts before reading, so that no save falls between the two.
     let (mut saves, watching) = Saves::watch(&project)?;
@@ -48,7 +53,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         is_preview: true,
         ..Options::default()
     };
-    let server = Server::bind(scratch.path(), &options, drop).map_err(serve::explain)?;
+    let server = Server::bind(&builder.out(), &options, drop).map_err(serve::explain)?;
     let service = server.service();
     builder.report(Verdict::on(catalog, &project.root), &service);
     let (skills, root) = (count(service.skill_count(), "skill"), project.root.display());
@@ -108,11 +113,15 @@ impl Verdict {
 
 struct Builder<'a> {
     source: SourceArgs,
-    out: &'a Path,
+    scratch: &'a Path,
     reported: Option<Verdict>,
 }
 
 impl Builder<'_> {
+    fn out(&self) -> PathBuf {
+        self.scratch.join("site")
+    }
+
     /// Reads the settings, which may have changed.
     fn open(&self) -> Outcome<Project> {
         let mut project = Project::open(self.source.clone(), false)?;
@@ -125,8 +134,12 @@ impl Builder<'_> {
 
     /// Says whether any file changed.
     fn write(&self, project: &Project, catalog: &Catalog) -> Outcome<bool> {
-        let options = skillsite_build::Options { is_preview: true, ..project.build_options() };
-        let report = skillsite_build::build(catalog, &options, self.out, Mode::Write, &())?;
+        let options = skillsite_build::Options {
+            is_preview: true,
+            memo_folder: Some(self.scratch.join("memo")),
+            ..project.build_options()
+        };
+        let report = skillsite_build::build(catalog, &options, &self.out(), Mode::Write, &())?;
         Ok(!report.written.is_empty())
     }
 

@@ -19,6 +19,8 @@ use crate::{
 const QUIET: Duration = Duration::from_millis(8);
 /// A file that is written without pause must not hold a rebuild back for ever.
 const LONGEST_BURST: Duration = Duration::from_millis(500);
+/// While the source folder is gone, there may be nothing watched that would tell of its return.
+const RETRY: Duration = Duration::from_millis(250);
 
 #[derive(PartialEq)]
 enum Signal {
@@ -51,9 +53,10 @@ impl Saves {
         Ok((Self { signals, sender, watcher, has_moved: false }, watching))
     }
 
-    /// Waits for the end of the next save. It is false when there will be no more.
+    /// Waits until the source is worth reading again. It is false when the command ends.
     pub(super) fn wait(&mut self) -> bool {
-        let mut next = self.signals.recv().ok();
+        let patience = if self.has_moved { RETRY } else { Duration::MAX };
+        let mut next = self.signals.recv_timeout(patience).ok();
         let started = Instant::now();
         while let Some(signal) = next {
             if signal == Signal::Stop {

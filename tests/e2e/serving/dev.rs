@@ -112,6 +112,17 @@ fn drafts_and_unreleased_changes_are_shown_and_nothing_is_recorded() {
 }
 
 #[test]
+fn it_finds_the_source_again_when_a_folder_above_it_comes_back() {
+    let project = Project::new();
+    let write = |id| project.write(&format!("a/b/skills/{id}/SKILL.md"), skill(id, ""));
+    let server = dev(write("first").write("skillsite.toml", "source = 'a/b/skills'"));
+    project.remove("a");
+    eventually("the loss is shown", || errors(&server).contains("does not exist"));
+    write("second");
+    comes_to_show(&server, "/api/skills", "second");
+}
+
+#[test]
 fn it_follows_the_settings_and_a_source_folder_that_is_replaced() {
     let project = notes();
     let server = dev(&project);
@@ -143,11 +154,13 @@ fn other_web_sites_cannot_read_a_preview() {
 #[test]
 fn stopping_it_leaves_nothing_behind() {
     let project = notes();
-    let mut server = dev(&project);
-    assert!(!project.files("scratch").is_empty());
-    super::terminate(&server);
-    assert!(server.process.wait().unwrap().success());
-    assert_eq!(fs::read_dir(project.path("scratch")).unwrap().count(), 0);
+    for name in ["TERM", "INT", "HUP"] {
+        let mut server = dev(&project);
+        assert!(!project.files("scratch").is_empty());
+        super::signal(&server, name);
+        assert!(server.process.wait().unwrap().success());
+        assert_eq!(fs::read_dir(project.path("scratch")).unwrap().count(), 0);
+    }
 }
 
 #[test]

@@ -143,7 +143,7 @@ fn sigterm_finishes_the_answer_under_way_and_closes_idle_connections() {
     idle.request("GET", "/healthz", &[], b"").is(200);
     write!(busy.stream.get_mut(), "GET /{LARGE} HTTP/1.1\r\n\r\n").unwrap();
     std::io::BufRead::fill_buf(&mut busy.stream).unwrap();
-    super::terminate(&server);
+    super::signal(&server, "TERM");
     assert_eq!(idle.stream.read(&mut [0]).unwrap(), 0);
     assert!(busy.response("GET").is(200).body == bytes);
     assert!(server.process.wait().unwrap().success());

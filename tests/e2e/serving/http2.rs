@@ -171,7 +171,7 @@ fn a_server_that_stops_says_so_and_finishes_its_answers() {
     client.ask(1, "POST", "/mcp");
     client.ask(3, "GET", "/healthz");
     client.body(3);
-    super::terminate(&server);
+    super::signal(&server, "TERM");
     client.until(GO_AWAY);
     client.send(DATA, END_STREAM, 1, br#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#);
     assert_eq!(client.json(1)["id"], 1);

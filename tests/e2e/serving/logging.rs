@@ -58,7 +58,7 @@ fn the_log_follows_a_rotation_holds_no_token_and_is_flushed_on_exit() {
     records(&project, "log", 1);
     std::fs::rename(project.path("log"), project.path("log.1")).unwrap();
     get("Bearer s3cret-guess");
-    super::terminate(&server);
+    super::signal(&server, "TERM");
     assert!(server.process.wait().unwrap().success());
     assert!(project.read("log").contains("\"status\":401"));
     assert!(!(project.read("log") + &project.read("log.1") + &server.stderr()).contains("s3cret"));

@@ -85,7 +85,7 @@ fn tool(server: &Server, name: &str, arguments: Value) -> Value {
 }
 
 #[cfg(unix)]
-fn terminate(server: &Server) {
+fn signal(server: &Server, name: &str) {
     let id = server.process.id().to_string();
-    assert!(std::process::Command::new("kill").arg(id).status().unwrap().success());
+    assert!(std::process::Command::new("kill").args(["-s", name, &id]).status().unwrap().success());
 }
