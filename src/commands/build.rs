@@ -80,6 +80,9 @@ pub(crate) fn run(args: Args) -> Outcome {
         report.written.len(),
         count(report.files, "file"),
     ));
+    for draft in catalog.versions.iter().filter(|it| it.version.is_draft()) {
+        console::note(format!("{}@{} is a draft, and in no index", draft.id, draft.version));
+    }
     if !catalog.has_ledger {
         let root = project.root.to_string_lossy();
         console::hint(format!(

@@ -81,6 +81,11 @@ impl TargetArgs {
                 project.root.join(".releases").display()
             ),
         });
+        if withdrawal.range.is_none() {
+            console::hint(format!(
+                "releasing an edit would make {id} active again, unless its frontmatter says `deprecated: true` or `retired: true`"
+            ));
+        }
         Ok((project, id, withdrawn))
     }
 }

@@ -27,6 +27,12 @@ const SKILLS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/starter_ski
 const SETTINGS: &str = include_str!("../../starter/skillsite.toml");
 const WORKFLOW: &str = include_str!("../../starter/workflow.yml");
 
+/// The token file and the logs, as the manual names them.
+const PRIVATE_FILES: &str = "/tokens\n/access.jsonl*\n/calls.jsonl*\n";
+
+/// Makes `release` warn of a template that is still as it was, and `check --strict` fail.
+const NO_PLACEHOLDERS: &str = "placeholder = \"warning\"  # a TODO of a template\n";
+
 const NEXT_STEPS: &str = "  \
   skillsite new my-skill   write a skill of your own
   skillsite check          get advice on it
@@ -57,6 +63,16 @@ pub(crate) fn run(args: Args) -> Outcome {
         () if has_settings => None,
         () => starter::folder_of_skills(Path::new("."))?,
     };
+    // A ledger further up has the history of these skills.
+    let with_ledger = |folder: PathBuf| {
+        let mut above =
+            folder.ancestors().map(|above| if above == "" { Path::new(".") } else { above });
+        above
+            .find(|above| !has_settings && starter::has_ledger(above))
+            .unwrap_or(&folder)
+            .to_owned()
+    };
+    let adopted = adopted.map(with_ledger);
     if adopted.is_none() {
         SKILLS.iter().try_for_each(|(path, content)| offer(&source.join(path), content))?;
     }
@@ -70,9 +86,9 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
 
     let softened = if has_settings { BTreeSet::new() } else { warned_rules(&read) };
-    offer(Path::new(settings::FILE), settings_for(&project.root, &softened).as_bytes())?;
+    offer(Path::new(settings::FILE), settings_for(&read, &softened).as_bytes())?;
     offer(Path::new(".github/workflows/skills.yml"), WORKFLOW.as_bytes())?;
-    offer(Path::new(".gitignore"), format!("/{}/\n", out.display()).as_bytes())?;
+    offer(Path::new(".gitignore"), format!("/{}/\n{PRIVATE_FILES}", out.display()).as_bytes())?;
     if !softened.is_empty() {
         console::note(format!(
             "The skills do not follow {} yet; {} makes those notes, and `skillsite check` shows each",
@@ -115,12 +131,15 @@ fn warned_rules(source: &Source) -> BTreeSet<&'static str> {
 
 /// The rules that adopted skills break become notes, so that `check --strict` passes from the
 /// first day and still shows them.
-fn settings_for(source: &Path, softened: &BTreeSet<&str>) -> String {
-    let source = toml::Value::from(source.to_string_lossy().into_owned());
+fn settings_for(read: &Source, softened: &BTreeSet<&str>) -> String {
+    let source = toml::Value::from(read.root.to_string_lossy().into_owned());
     let note = |rule| {
         format!("{rule} = \"note\"  # delete this line once the adopted skills follow the rule\n")
     };
-    let rules: String = softened.iter().map(note).collect();
+    let mut rules: String = softened.iter().map(note).collect();
+    if read.diagnostics.iter().all(|finding| finding.rule.name != "placeholder") {
+        rules.push_str(NO_PLACEHOLDERS);
+    }
     let settings =
         SETTINGS.replace("\r\n", "\n").replacen("[rules]\n", &format!("[rules]\n{rules}"), 1);
     settings.replacen("source = \"skills\"", &format!("source = {source}"), 1)

@@ -7,7 +7,7 @@ use skillsite_source::{Source, starter};
 
 use super::{
     init::create,
-    source::{Project, SourceArgs},
+    source::{Project, SourceArgs, project_above},
 };
 use crate::{
     console,
@@ -44,6 +44,11 @@ fn typed_id(text: &str) -> Result<SkillId, String> {
 pub(crate) fn run(Args { id, source, structured }: Args) -> Outcome {
     let flag = source.as_ref().map(|source| format!(" {}", shell_word(&source.to_string_lossy())));
     let root = source.map_or_else(|| Settings::load().map(|settings| settings.source), Ok)?;
+    if let Some(advice) = project_above().filter(|_| flag.is_none() && !root.exists()) {
+        return Err(
+            Failure::new(format!("there is no folder {} here", root.display())).hint(advice)
+        );
+    }
     fs_err::create_dir_all(&root)?;
     let Project { root, mut options, .. } =
         Project::open(SourceArgs { source: Some(root), date: None }, false)?;

@@ -57,7 +57,13 @@ pub(crate) fn run(args: Args) -> Outcome {
 
     findings::sum_up(&summary.diagnostics, &root);
     console::data(summary.released.iter().map(describe).collect::<String>())?;
-    for Released { id, version, left_behind, .. } in &summary.released {
+    for Released { id, version, revives, left_behind, .. } in &summary.released {
+        if *revives {
+            console::warning(format!(
+                "{id} was deprecated or retired, and {version} makes it active again; \
+                 to keep it so, write `deprecated: true` or `retired: true` in its frontmatter"
+            ));
+        }
         for dependant in left_behind {
             console::warning(format!(
                 "{id} {version} leaves behind {dependant}; the old major stays while it is needed"

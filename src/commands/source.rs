@@ -1,13 +1,16 @@
 //! What the commands that read a source folder share: the settings, with the flags laid over them.
 
-use std::{path::PathBuf, time::SystemTime};
+use std::{
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
 
 use skillsite_model::Date;
 use skillsite_source::{Calendar, Catalog, Options, Policy, Progress, Source, Unreleased};
 
 use crate::{
     failure::{Failure, Outcome},
-    settings::Settings,
+    settings::{self, Settings},
 };
 
 /// The flags that choose the source and the day.
@@ -37,9 +40,7 @@ impl Project {
         if !root.is_dir() {
             let fault = if root.exists() { "is not a folder" } else { "does not exist" };
             let failure = Failure::new(format!("the source folder {} {fault}", root.display()));
-            return Err(failure.hint(
-                "name the folder that holds your skills, or start one with `skillsite init`",
-            ));
+            return Err(failure.hint(way_to_source(&root, &settings)));
         }
         let options = Options {
             project: Some(".".into()),
@@ -78,4 +79,24 @@ impl Project {
             memo_folder: skillsite_client::default_cache_folder().map(|cache| cache.join("builds")),
         }
     }
+}
+
+/// What someone whose source folder is not there most likely meant.
+fn way_to_source(typed: &Path, settings: &Settings) -> String {
+    let skill = settings.source.join(typed);
+    if skill.is_dir() {
+        let (id, path) = (typed.display(), skill.display());
+        format!("for one skill, run `skillsite check {path}` or `skillsite release --only {id}`")
+    } else {
+        project_above().unwrap_or(
+            "name the folder that holds your skills, or start one with `skillsite init`".into(),
+        )
+    }
+}
+
+/// The advice for someone who stands within a project, and not at its top.
+pub(super) fn project_above() -> Option<String> {
+    let here = std::env::current_dir().ok()?;
+    let project = here.ancestors().find(|folder| folder.join(settings::FILE).is_file())?;
+    (project != here).then(|| format!("run it in the project's folder, {}", project.display()))
 }

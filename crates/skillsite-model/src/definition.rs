@@ -84,7 +84,10 @@ impl Definition {
     pub fn writes(&self) -> bool {
         self.permission_level.as_deref().is_some_and(|level| {
             let letters = level.to_ascii_lowercase().replace(['-', '_', ' '], "");
-            !matches!(letters.as_str(), "none" | "read" | "readonly" | "只读")
+            !matches!(
+                letters.as_str(),
+                "none" | "read" | "readonly" | "无" | "读" | "读取" | "只读" | "唯讀"
+            )
         })
     }
 

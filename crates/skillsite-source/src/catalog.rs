@@ -82,7 +82,11 @@ impl Catalog {
         unreleased: Unreleased,
         progress: &dyn Progress,
     ) -> Self {
-        let Source { root, skills, diagnostics } = source;
+        let Source { root, skills, mut diagnostics } = source;
+        if unreleased == Unreleased::AsReleased {
+            // Looking at one part of a source harms nothing.
+            diagnostics.retain(|finding| finding.rule != &rules::OTHER_LEDGER);
+        }
         let Some(ledger) = Ledger::load(&root, progress) else {
             let versions = skills.into_iter().map(CatalogVersion::unreleased).collect();
             return Self {
@@ -249,7 +253,7 @@ fn refusal(root: &Path, skill: &Skill, next: &Next) -> Diagnostic {
     let flags =
         if next.needs_consent { format!(" --only {id} --{}", Bump::Major) } else { String::new() };
     let fix = format!(
-        "run `skillsite release {}{flags}`, or preview it with `build --drafts`",
+        "run `skillsite release {}{flags}`, or preview it with `skillsite dev`",
         shell_word(&root)
     );
     next.objection.clone().unwrap_or(

@@ -70,6 +70,9 @@ rules! {
     PUBLISHED_VERSION = "published-version", Error, ADJUSTABLE,
         "A version that the site has published would change, vanish, or be retired without notice.",
         "restore the ledger from version control, or merge the branch that released it";
+    OTHER_LEDGER = "other-ledger", Error, ADJUSTABLE,
+        "The source has no ledger, and a folder above or within it has one. Its versions would vanish from the site, or be numbered anew.",
+        "name the folder that holds that ledger as the source; if it is unrelated, turn `other-ledger` off under [rules] in skillsite.toml";
     CREDENTIAL = "credential", Error, ADJUSTABLE,
         "A file holds what looks like a real credential, and everything in a skill is published.",
         "revoke it and write a placeholder such as `YOUR_API_KEY`; if it is harmless, list the file under `credential` in [allow] in skillsite.toml";
@@ -92,7 +95,7 @@ rules! {
         "A skill needs a version that is deprecated.",
         "move to its successor";
     SKIPPED_FILE = "skipped-file", Warning, ADJUSTABLE,
-        "A link dangles, loops or leads out of what is published, or a file is not a regular file. It is not published.",
+        "A link dangles, loops or leads out of what is published; a file is not a regular file; or a main file is misnamed, such as SKILLS.md. It is not published.",
         "replace it with a real file, or name it in .skillignore";
     LEFT_OUT = "left-out", Note, ADJUSTABLE,
         "A secret, a cache, a draft or something that .skillignore names is not published.",

@@ -92,7 +92,8 @@ fn sum_up(found: &[Diagnostic], skills: usize, root: &Path) -> Outcome {
         .collect();
     let tally = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
     // A skill with an error is not in the catalog, so then their number would mislead.
-    let checked = if errors == 0 { count(skills, "skill") } else { root.display().to_string() };
+    let checked =
+        if errors == 0 { count(skills, "skill") } else { format!("the folder {}", root.display()) };
     console::note(format!("Checked {checked}: {tally}"));
 
     let repairable = found.iter().filter(|finding| !finding.edits.is_empty()).count();

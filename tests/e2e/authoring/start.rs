@@ -20,7 +20,7 @@ fn the_messages_alone_lead_from_init_to_a_served_release() {
 
     let created = project.run(new).ok().says("replace each TODO");
     let path = created.stderr.lines().next().unwrap().strip_prefix("Created ").unwrap();
-    project.run(check).ok().prints("note[placeholder]");
+    project.run(&format!("{check} --strict")).fails().prints("error[placeholder]");
     project.write(path, "---\nname: my-skill\ndescription: Greet a visitor.\n---\nSay hello.\n");
     project.run(check).ok().prints("end the description with \"Use when ...\"");
     project.edit(path, "visitor.", "visitor. Use when one arrives.");
@@ -45,7 +45,7 @@ fn a_new_project_is_whole_and_passes_a_strict_check() {
     project.ok("build --strict").run("release").ok().says("Nothing has changed");
     let workflow = fs::read_to_string(repository("starter/workflow.yml")).unwrap();
     assert_eq!(project.read(".github/workflows/skills.yml"), workflow);
-    assert_eq!(project.read(".gitignore"), "/dist/\n");
+    assert!(project.read(".gitignore").starts_with("/dist/\n/tokens\n"));
     assert!(project.has("skills/.releases/skills/write-skill.txt"));
     assert!(project.has("dist/skills/write-skill/1.0.0/references/checklist.md"));
 }
@@ -127,4 +127,29 @@ fn new_refuses_an_id_that_is_taken_or_is_none() {
     project.run_args(&["new", "Send Email"]).exits(2).says("such as send-email");
     project.run("new ../a").exits(2);
     assert_eq!(project.files(""), before);
+}
+
+#[test]
+fn a_history_is_never_started_twice_or_ignored() {
+    let above = Project::new();
+    above.skill("a", "").ok("release .");
+    for command in ["release", "build"] {
+        above.run(command).fails().says("other-ledger").says("skills/../.releases");
+    }
+    above.ok("check --strict skills/a").run("init").ok().says("Adopted the skills in .\n");
+    assert!(!above.ok("build").has("skills/.releases"));
+
+    let within = Project::new();
+    within.skill("a", "").ok("release").run("release .").fails().says("skills/.releases");
+    within.write("skillsite.toml", "rules.other-ledger = 'off'").ok("release .");
+}
+
+#[test]
+fn someone_in_the_wrong_place_is_shown_the_way() {
+    let project = Project::new();
+    project.ok("init").run("release write-skill").fails().says("--only write-skill");
+    for args in [&["check"][..], &["new", "b"]] {
+        let run = Run::of(project.command(args).current_dir(project.path("skills/write-skill")));
+        run.fails().says("run it in the project's folder");
+    }
 }

@@ -137,3 +137,12 @@ fn names_that_would_not_install_everywhere_are_refused() {
         project.run("build").fails().says("file-name").says(cause);
     }
 }
+
+#[test]
+fn a_misnamed_main_file_is_not_skipped_in_silence() {
+    for name in ["SKILLS.md", "SKILL.md.txt", "skill.markdown"] {
+        let project = Project::new();
+        project.skill("a", "").write(&format!("skills/b/{name}"), skill("b", ""));
+        project.run("build").ok().says(&format!("skills/b/{name}: this is not published"));
+    }
+}

@@ -61,7 +61,7 @@ fn build_refuses_an_unreleased_change_with_the_command_that_releases_it() {
     let command = "release skills --only notes --major";
     project.run("build").fails().says(&format!("`skillsite {command}`"));
 
-    project.ok("build --drafts");
+    project.run("build --drafts").ok().says("notes@3.0.0-draft is a draft");
     assert_eq!(project.json("dist/skills/notes.json")["version"], "2.0.0");
     assert_eq!(statuses(&project, "notes")[..2], ["3.0.0-draft active", "2.0.0 active"]);
     assert_eq!(statuses(project.ok(command).ok("build"), "notes")[0], "3.0.0 active");

@@ -47,7 +47,10 @@ pub(crate) fn read(fields: &mut Fields) -> Definition {
 }
 
 fn side_effects(source: &str, node: &Node) -> Shaped<SideEffects> {
-    let is_none = |text: &str| text.eq_ignore_ascii_case("none") || text == "无";
+    let is_none = |text: &str| {
+        let text = text.trim_end_matches(['.', '。']).to_ascii_lowercase();
+        matches!(text.as_str(), "none" | "no side effects" | "无" | "無" | "没有" | "无副作用")
+    };
     if let Some(any) = node.text().and_then(boolean) {
         return Ok(SideEffects::Any(any));
     }

@@ -137,7 +137,9 @@ fn look_at(
         Kind::Unfit(problem) if is_markdown(name) => return Err(problem.clone()),
         Kind::Unfit(_) => return Ok(None),
     };
-    if !is_markdown(name) {
+    let stem = name.split('.').next().unwrap_or(name).to_ascii_lowercase();
+    let is_near_miss = name.contains('.') && matches!(stem.as_str(), "skill" | "skills");
+    if !is_markdown(name) && !is_near_miss {
         return Ok(None);
     }
     let (file, header) = read(tree, path, limits)?;
@@ -149,10 +151,14 @@ fn look_at(
             Some(folder.to_owned()),
             if folder.is_empty() { root_name() } else { split_path(folder).1.to_owned() },
         )
-    } else if glance.has("intent")
-        || (folder.is_empty() && (glance.has("id") || glance.has("name")))
+    } else if is_markdown(name)
+        && (glance.has("intent") || (folder.is_empty() && (glance.has("id") || glance.has("name"))))
     {
         (None, name[..name.len() - ".md".len()].to_owned())
+    } else if is_near_miss && (glance.has("description") || glance.has("intent")) {
+        let problem =
+            rules::SKIPPED_FILE.on(path, "this is not published, as it is not named SKILL.md");
+        return Err(problem.with_fix("rename it, or name it in .skillignore").into());
     } else if folder.is_empty() && glance.has("description") {
         let note = left_out(path, "it has no `name`, so it is not taken for a skill");
         return Err(note.with_fix("add `name:` if it is one").into());

@@ -62,6 +62,7 @@ impl Tree {
         let mut listing = walk.folder("", &Vec::from_iter(&ignores), 0);
         listing.items.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
         found.append(&mut listing.found);
+        found.extend(other_ledger(&root, listing.ledgers));
         Ok(Self { root, items: listing.items })
     }
 
@@ -99,6 +100,7 @@ impl Tree {
 struct Listing {
     items: Vec<Item>,
     found: Vec<Diagnostic>,
+    ledgers: Vec<String>,
 }
 
 struct Walk<'a> {
@@ -119,6 +121,9 @@ impl Walk<'_> {
         if depth > 0 && [layout::MANIFEST, layout::INDEX, layout::LLMS].into_iter().all(has) {
             listing.found.push(left_out(folder, "it is a built site"));
             return listing;
+        }
+        if depth > 0 && has(LEDGER_FOLDER) {
+            listing.ledgers.push(join_path(folder, LEDGER_FOLDER));
         }
         let own_ignore = has(ignore_file::NAME).then(|| {
             ignore_file::read(&self.root.join(folder), folder)
@@ -155,9 +160,10 @@ impl Walk<'_> {
         }
         let nested: Vec<Listing> =
             folders.par_iter().map(|path| self.folder(path, &ignores, depth + 1)).collect();
-        for Listing { items, found } in nested {
+        for Listing { items, found, ledgers } in nested {
             listing.items.extend(items);
             listing.found.extend(found);
+            listing.ledgers.extend(ledgers);
         }
         listing
     }
@@ -214,4 +220,14 @@ fn kind(path: &str, file_type: fs::FileType) -> Kind {
 
 pub(super) fn left_out(path: &str, reason: &str) -> Diagnostic {
     rules::LEFT_OUT.on(path, format!("left out: {reason}"))
+}
+
+/// The finding for a source without a ledger, if there is one above it or among those `within`.
+fn other_ledger(root: &Path, within: Vec<String>) -> Option<Diagnostic> {
+    let path = match root.ancestors().position(|folder| folder.join(LEDGER_FOLDER).is_dir()) {
+        Some(0) => return None,
+        Some(levels) => "../".repeat(levels) + LEDGER_FOLDER,
+        None => within.into_iter().min()?,
+    };
+    Some(rules::OTHER_LEDGER.on(&path, "the releases in this ledger would be ignored"))
 }

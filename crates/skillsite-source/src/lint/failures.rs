@@ -18,7 +18,7 @@ pub(super) static LINTS: &[Lint] = &[
         rule: advice(
             "few-failure-modes",
             "A skill with steps or an endpoint names fewer than two ways to fail; `error_codes` count too. An agent that meets an unlisted failure makes up a remedy.",
-            "add `failure_modes:`, each with a `condition` and an `action`",
+            "list at least two under `failure_modes`, each with a `condition` and an `action`",
         ),
         audience: Audience::Tools,
         check: few_failure_modes,
@@ -53,7 +53,7 @@ pub(super) static LINTS: &[Lint] = &[
 ];
 
 static IF_THEN: Pattern = pattern!(
-    r"^(if|when|on)\b[^,:]+(,|:|\bthen\b) ?[a-z]|(如果|若|当).+[则就，,].|[时则].{2}|(->|→|: |：).{2}"
+    r"^(if|when|on)\b[^,:]+(,|:|\bthen\b) ?[a-z]|(如果|若|当).+[则就，,].|[时则就，].{2}|(->|→|: |：).{2}"
 );
 
 static RETRY: Pattern = pattern!(r"\b(retry|try( it)? again|keep (re)?trying)\b|重[试試]|再[试試]");

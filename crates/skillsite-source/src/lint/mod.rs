@@ -13,6 +13,7 @@ mod keys;
 mod language;
 mod links;
 mod safety;
+mod scripts;
 mod shape;
 mod similar;
 mod size;
@@ -41,6 +42,7 @@ static LINTS: &[&[Lint]] = &[
     safety::LINTS,
     size::LINTS,
     links::LINTS,
+    scripts::LINTS,
     keys::LINTS,
     standard::LINTS,
 ];

@@ -46,7 +46,8 @@ static CONFIRMATION: Pattern = pattern!(
     r"\b(confirmation|approval|consent|go-ahead|confirm (with|before|first)"
     r"|(user|them|they|person)( [a-z]+){0,2} (confirm|approve|agree)(s|e?d)?"
     r"|ask(s|ing)?( the user)? (first|before|whether|for permission))\b"
-    "|(用[户戶]|人工).{0,12}([确確][认認]|同意|批准|授[权權])|[确確][认認][后後]"
+    "|(用[户戶]|人工).{0,12}([确確][认認]|同意|批准|授[权權])|[确確][认認]([后後再]|[无無][误誤])"
+    "|([得收]到|[获獲征徵]得|等待|二次).{0,4}([确確][认認]|同意|批准)"
 );
 
 static WAIVED: Pattern = pattern!(

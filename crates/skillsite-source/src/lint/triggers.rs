@@ -54,7 +54,8 @@ static SAYS_WHEN: Pattern = pattern!(
     r"(:| (for|to|on|as|with|in|at|once|any|every|where)\b)"
     r"|\b(ideal|useful|best|perfect|great|good|suitable|suited|designed|intended|meant) (for|to)\b"
     r"|(^|[.!] )for\b"
-    r"|[时時]([，。,.；;]|$|[使调調应應可请請用加启啟触觸])|[适適]用|[用适適][于於合]|[触觸][发發]|[场場]景|[当當]用[户戶]|如果"
+    r"|[时時]([，。,.；;]|$|[使调調应應可请請用加启啟触觸])|[适適]用|[用适適][于於合]|[触觸][发發]|[场場]景|如果"
+    "|用[来來]|[关關][键鍵][词詞字]|[当當](用[户戶]|你|需要)|用[户戶](提到|[说說问問]|要求|想|需要)|[后後即就才][使调調启啟]用"
 );
 
 static SAYS_WHEN_NOT: Pattern = pattern!(

@@ -1,6 +1,6 @@
 //! Words that leave an agent guessing.
 
-use skillsite_model::text::{one_line, shorten};
+use skillsite_model::text::{count, one_line, shorten};
 
 use super::{
     Audience, Findings, Lint, Subject, advice,
@@ -80,17 +80,17 @@ const CHINESE_VERBS: &str =
 
 static HEDGE: Pattern = pattern!(
     r"\b(maybe|perhaps|probably|possibly|presumably|hopefully|somehow|more or less|and stuff)\b"
-    "|[不尽盡]?可能性?|大概率?|也[许許]|或[许許]|差不多"
+    "|[不尽盡]?可能(性|的|[导導]致|存在)?|大概率?|也[许許]|或[许許]|差不多"
 );
 
 static OPEN_END: Pattern = pattern!(
     r"\b(etc|and so (on|forth)|or similar|and the like|various|appropriately|(as|if|when|where) (needed|necessary|appropriate)"
     r"|as you see fit|handle (any |all )?(errors|exceptions) (properly|gracefully|accordingly))\b"
-    "|等等|之[类類]|或其他[类類]似|酌情|[适適][当當]|[视視]情[况況]|必要[时時]|各[种種]|若干|[尽盡]量|注意[处處]理"
+    "|等等|之[类類]|或其他[类類]似|酌情|按需|[适適][当當]|[视視]情[况況]|必要[时時]|各[种種]|若干|[尽盡]量|注意[处處]理"
 );
 
-/// These hold a hedge's characters, and are exact: "impossible", "as far as possible", "possibility".
-const NO_HEDGES: [&str; 5] = ["不可能", "尽可能", "盡可能", "可能性", "大概率"];
+/// These hold a hedge's characters, and are exact: "impossible", "possibility", "a possible cause".
+static NO_HEDGE: Pattern = pattern!(".可能|可能.|大概率");
 
 fn verb_first(subject: &Subject, found: &mut Findings) {
     let intent = subject.skill.intent.trim_start_matches(|c: char| !c.is_alphanumeric());
@@ -139,7 +139,7 @@ fn vague_word(subject: &Subject, found: &mut Findings) {
         for span in patterns.iter().flat_map(|pattern| own_matches(pattern, passage.text)) {
             let word = &passage.text[span.clone()];
             let is_path = passage.text[..span.start].ends_with(['/', '_', '-']);
-            if !is_path && !NO_HEDGES.contains(&word) {
+            if !is_path && !NO_HEDGE.is_match(word) {
                 found.at(passage.place(span), format!("\"{}\" is vague", one_line(word)));
             }
         }
@@ -154,7 +154,7 @@ fn placeholder(subject: &Subject, found: &mut Findings) {
     if let Some(first) = left.next() {
         let more = match left.count() {
             0 => String::new(),
-            count => format!(" (and {count} more)"),
+            others => format!(", like {}", count(others, "other value")),
         };
         let message = format!("\"{}\" is a template's text{more}", shorten(first.text, 40));
         found.at(first.place(0..first.text.len()), message);

@@ -54,6 +54,8 @@ pub struct Released {
     pub changes: Vec<Change>,
     /// For a new major: the newest version that it deprecates, and when that retires.
     pub deprecates: Option<(Version, Option<Date>)>,
+    /// Whether it is active, where the author had deprecated or retired every earlier version.
+    pub revives: bool,
     /// For a new major: the active versions that still need an older one.
     pub left_behind: Vec<Dependant>,
 }
@@ -244,10 +246,9 @@ fn describe(skill: &Skill, next: &Next, catalog: &Catalog) -> Released {
     let from_here = catalog
         .versions
         .partition_point(|known| (&known.id, version) < (&skill.id, &known.version));
-    let older = catalog.versions[from_here..]
-        .iter()
-        .take_while(|known| known.id == skill.id)
-        .find(|known| known.version < *version);
+    let of_skill = catalog.versions[from_here..].iter().take_while(|known| known.id == skill.id);
+    let mut earlier = of_skill.filter(|known| known.version < *version).peekable();
+    let older = earlier.peek().copied();
     let replaced =
         older.filter(|older| older.version.major() < version.major() && !version.is_prerelease());
     Released {
@@ -258,6 +259,9 @@ fn describe(skill: &Skill, next: &Next, catalog: &Catalog) -> Released {
         deprecates: replaced
             .filter(|old| !old.lifecycle.retired)
             .map(|old| (old.version.clone(), old.lifecycle.sunset())),
+        revives: older.is_some()
+            && skill.lifecycle.deprecation.is_none()
+            && earlier.all(|old| old.declared.deprecation.is_some()),
         left_behind: Vec::new(),
     }
 }

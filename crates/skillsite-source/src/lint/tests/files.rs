@@ -129,3 +129,18 @@ fn every_planted_copy_is_found_among_many_skills() {
     let expected: Vec<String> = (0..40).map(|n| format!("b{n:02}.md")).collect();
     assert_eq!(similar(&originals.chain(copies).collect::<Vec<_>>()), expected);
 }
+
+#[test]
+fn broken_script() {
+    for (body, script, findings) in [
+        ("Run `scripts/cont.sh`.", "scripts/count.sh", 1),
+        ("```\n./scripts/count.sh -l\n```", "scripts/count.sh", 1),
+        ("Run `sh ./scripts/count.sh`, then `app/scripts/test.sh`.", "scripts/count.sh", 0),
+        ("Run the project's `scripts/test.sh`.", "notes.txt", 0),
+    ] {
+        let (text, script) = (skill(PLAIN, "", body), format!("count-lines/{script}"));
+        let found = read(&[("count-lines/SKILL.md", &text), (&script, "")]);
+        let rules: Vec<&str> = found.iter().map(|it| it.rule.name).collect();
+        assert_eq!(rules, ["broken-script"].repeat(findings), "{body}");
+    }
+}

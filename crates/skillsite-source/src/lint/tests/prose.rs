@@ -12,6 +12,9 @@ fn missing_trigger() {
             "Count lines before a review.",
             "统计行数。当用户询问文件长度时使用。",
             "统计行数，适用于日志。",
+            "统计行数。关键词：行数、长度",
+            "统计行数；在用户上传日志后使用",
+            "统计行数。用户提到长度即调用。",
             "Zählt die Zeilen einer Datei.",
             "Compte les lignes du fichier.",
             "ファイルの行数を数える。",
@@ -102,6 +105,7 @@ fn vague_word() {
         "Reject the word `maybe`",
         "Flag “probably”",
         "这是不可能的",
+        "列出可能的原因",
         "Read it",
     ];
     table("vague-word", structured("steps: [{action: '@', expected: Text}]"), &flagged, &passed);
@@ -232,4 +236,15 @@ fn a_finding_points_at_the_word() {
 fn a_flood_of_findings_is_cut_short() {
     let found = findings(&skill(CLEAN, "context_budget: 999999", &"maybe [a](b.md) ".repeat(5000)));
     assert_eq!(found.len(), 2 * crate::lint::MAX_FINDINGS);
+}
+
+#[test]
+fn well_written_chinese_has_no_finding() {
+    for changes in [
+        "failure_modes:\n- 文件过大，拆分后统计\n- 路径无效就请用户更正",
+        "permission_level: 读取\nside_effects: 没有",
+        "permission_level: 写入\nside_effects: [写出报告]\nsteps: [{action: 先征得同意，再写入, expected: 报告}]",
+    ] {
+        assert_eq!(findings(&skill(CLEAN, changes, "")), [], "{changes}");
+    }
 }
