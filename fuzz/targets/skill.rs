@@ -20,7 +20,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for skill in &source.skills {
         let text = skill.published_text(&skill.version());
         let header = &text[frontmatter::split(&text).unwrap().header];
-        let header: serde_yaml::Value = serde_yaml::from_str(header).expect(header);
+        assert!(frontmatter::to_json(&text).is_some(), "{text}");
+        let header: serde_yaml::Value = match serde_yaml::from_str(header) {
+            // That reader knows YAML 1.1, and an author's valid YAML 1.2 is published as it is.
+            Err(_) if skill.file.text.contains(header) => continue,
+            read => read.expect(header),
+        };
         assert_eq!(header["name"].as_str(), Some(skill.id.as_str()), "{text}");
         assert!(header["description"].is_string(), "{text}");
     }

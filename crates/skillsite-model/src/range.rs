@@ -62,9 +62,11 @@ impl FromStr for Range {
         if text.trim() == "latest" {
             return Ok(Self::LATEST);
         }
-        let range = (text.len() <= Self::MAX_LENGTH).then(|| js_semver::Range::parse(text).ok());
+        // What is read is what is kept, so a range that was stored reads the same again.
+        let kept = crate::text::one_line(text);
+        let range = (text.len() <= Self::MAX_LENGTH).then(|| js_semver::Range::parse(&kept).ok());
         match range.flatten() {
-            Some(range) => Ok(Self(Some((crate::text::one_line(text).into(), range)))),
+            Some(range) => Ok(Self(Some((kept.into(), range)))),
             None => Err(ParseError::new(text, "a version range, such as `^1.2` or `>=1.2.0 <2`")),
         }
     }

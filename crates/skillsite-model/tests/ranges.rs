@@ -39,3 +39,10 @@ fn every_range_agrees_with_npm() {
     }
     assert_eq!(checked, 585);
 }
+
+#[test]
+fn odd_white_space_reads_as_the_space_that_is_stored() {
+    for (odd, plain) in [("<\n\n=\u{B}0||", "< = 0||"), (">=1\u{A0}<2", ">=1 <2")] {
+        assert_eq!(odd.parse::<Range>().ok(), plain.parse().ok());
+    }
+}
