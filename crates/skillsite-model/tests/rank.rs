@@ -93,9 +93,49 @@ fn an_id_is_taken_apart_by_the_words_of_other_skills() {
     assert_eq!(ids(&ranker, "pieces"), ["sentencepiece", "jigsaw"]);
 }
 
+fn plain(skills: &[(&str, &str)]) -> Ranker {
+    Ranker::new(skills.iter().map(|(id, intent)| profile(id, intent, json!({}))))
+}
+
+#[test]
+fn meaning_and_word_order_decide_between_equal_matches() {
+    for (request, other, wanted) in [
+        ("hire a lawyer", "Hire gardening help", "Hire legal help"),
+        ("release notes", "Notes draft release", "Draft release notes"),
+        ("draft a post mortem", "Draft a memo", "Draft a postmortem"),
+    ] {
+        assert_eq!(ids(&plain(&[("a", other), ("b", wanted)]), request), ["b", "a"], "{request}");
+    }
+    assert_eq!(ids(&plain(&[("a", "Legal help")]), "lawyer"), [""; 0]);
+}
+
+#[test]
+fn a_deprecated_skill_loses_to_one_that_fits_about_as_well() {
+    let mut old = profile("old", "Tune a slow query", json!({}));
+    old.entry.deprecated = true;
+    let ranker = Ranker::new([old, profile("new", "Tune a slow query by its plan", json!({}))]);
+    assert_eq!(ids(&ranker, "slow query"), ["new", "old"]);
+}
+
+#[test]
+fn in_a_broad_catalogue_one_ordinary_word_of_a_foreign_request_is_chance() {
+    let intent = "Train a neural network with Keras on a cluster: shard data, tune gradients, log \
+                  metrics, export checkpoints";
+    let fit = profile("fit", intent, json!({"trigger_keywords": ["epoch"]}));
+    assert_eq!(ids(&Ranker::new([fit.clone()]), "train my puppy"), ["fit"]);
+
+    let everyday = include_str!("../src/rank/lists/abstract_words.txt");
+    let ranker = Ranker::new([fit, profile("all", everyday, json!({}))]);
+    assert_eq!(ids(&ranker, "train my puppy"), [""; 0]);
+    for request in ["train", "train a network for puppies", "Keras for puppies", "a puppy epoch"] {
+        assert_eq!(ids(&ranker, request)[0], "fit", "{request}");
+    }
+}
+
 #[test]
 fn a_filter_applies_before_the_limit() {
-    let answer = catalogue().search_among("read a file", 1, |skill| skill.has_tags(&["images"]));
+    let answer =
+        catalogue().search_among("read a file", 1, |skill| skill.has_tags(&[" images", ""]));
     assert_eq!(answer.skills[0].entry.id.as_str(), "ocr");
 }
 

@@ -4,16 +4,20 @@
 //! numbers up. The same skills and request give the same answer, and ties go to the earlier id.
 
 mod answer;
+mod fit;
+mod lexicon;
+mod postings;
 mod profile;
 mod vocabulary;
 mod words;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashSet};
 
 pub use answer::{Hit, SearchAnswer};
+use postings::{Postings, Text};
 use profile::Field;
 pub use profile::{CueFile, Cues, Profile};
-use vocabulary::{Asked, Learner, RELATIVE, Vocabulary};
+use vocabulary::{Asked, Learner, Vocabulary};
 
 /// How many hits a search gives unless it is told otherwise.
 pub const DEFAULT_LIMIT: usize = 5;
@@ -22,55 +26,21 @@ pub const MAX_LIMIT: usize = 100;
 /// The characters of a request that count. It bounds the time of a search.
 pub const MAX_REQUEST: usize = 1024;
 
-/// BM25's `k1`: how soon repeating a term stops helping.
-const SATURATION: f32 = 1.2;
-/// BM25's `b`: how much a long text dilutes each of its terms.
-const DILUTION: f32 = 0.4;
-/// A term that its skills repeat or go by is a subject, and one that each uses once is more likely
-/// filler. Its worth grows with its mean count, to this power.
-const FOCUS: f32 = 0.3;
-/// What a term costs a skill that has it only among the cases it is not for.
-const PENALTY: f32 = 0.7;
+/// What a skill gains for two words that follow each other in it as they do in the request.
+const PHRASE: f32 = 1.0;
+/// The pairs of words in a skill that are tried as phrases. It bounds the time of a search.
+const MAX_PHRASES: usize = 256;
+/// What is left of a deprecated skill's score, so that it loses to one that fits about as well.
+const DEPRECATED: f32 = 0.75;
 /// A hit that scores less than this share of the best one is noise.
 const MIN_SHARE_OF_BEST: f32 = 0.15;
 
 /// A catalogue, indexed for search.
 pub struct Ranker {
     skills: Vec<Profile>,
+    texts: Vec<Text>,
     vocabulary: Vocabulary,
-    /// For each term, the skills that have it, in their order.
-    postings: Vec<Vec<Posting>>,
-}
-
-#[derive(Clone, Copy)]
-struct Posting {
-    skill: u32,
-    worth: f32,
-    /// Whether the skill goes by this term: it is in its id, name, keywords or tags.
-    is_label: bool,
-}
-
-/// A word of a request that speaks for a skill.
-struct Match<'a> {
-    word: &'a str,
-    score: f32,
-    /// How far it shows that the skill is meant, up to 1.
-    evidence: f32,
-}
-
-/// How often one skill uses one term, weighted by field.
-#[derive(Default)]
-struct Uses {
-    pro: f32,
-    contra: f32,
-    is_label: bool,
-}
-
-impl Uses {
-    fn add(&mut self, field: Field) {
-        *(if field == Field::Against { &mut self.contra } else { &mut self.pro }) += field.weight();
-        self.is_label |= field.is_label();
-    }
+    postings: Postings,
 }
 
 impl Ranker {
@@ -80,19 +50,9 @@ impl Ranker {
         skills.sort_by(|a, b| a.entry.id.cmp(&b.entry.id));
         let mut learner = Learner::new();
         let texts = read_texts(&skills, &mut learner);
-        let mut postings: Vec<Vec<Posting>> = vec![Vec::new(); learner.len()];
-        let mut lengths = Vec::with_capacity(skills.len());
-        let mut counts: HashMap<usize, Uses> = HashMap::new();
-        for (skill, terms) in (0..).zip(texts) {
-            terms.into_iter().for_each(|(term, field)| counts.entry(term).or_default().add(field));
-            lengths.push(counts.values().filter(|uses| uses.pro > 0.0).count() as f32);
-            for (term, Uses { pro, contra, is_label }) in counts.drain() {
-                let worth = if pro > 0.0 { pro } else { contra };
-                postings[term].push(Posting { skill, worth, is_label });
-            }
-        }
-        weigh(&mut postings, &lengths);
-        Self { skills, vocabulary: learner.finish(), postings }
+        let vocabulary = learner.finish();
+        let postings = Postings::new(&texts, &vocabulary);
+        Self { skills, texts, vocabulary, postings }
     }
 
     /// The skills, by id.
@@ -112,83 +72,127 @@ impl Ranker {
         limit: usize,
         is_wanted: impl Fn(&Profile) -> bool,
     ) -> SearchAnswer {
-        let words = self.vocabulary.read(request);
+        let words = self.read(request);
         let mut found: Vec<(f32, usize)> = (self.scores(&words).into_iter().zip(0..))
             .filter(|&(score, skill)| score > 0.0 && is_wanted(&self.skills[skill]))
             .collect();
-        // The first five are judged whatever the limit, so that it decides only the length.
-        keep_best(&mut found, limit.clamp(DEFAULT_LIMIT, MAX_LIMIT));
+        // The same skills are looked at and judged whatever the limit, which decides only the length.
+        keep_best(&mut found, MAX_LIMIT);
+        self.add_phrases(&mut found, &words);
+        let ending = found.iter_mut().filter(|(_, skill)| self.skills[*skill].entry.deprecated);
+        ending.for_each(|(score, _)| *score *= DEPRECATED);
+        keep_best(&mut found, MAX_LIMIT);
         if !found.iter().take(DEFAULT_LIMIT).any(|&(_, skill)| self.fits(skill, &words)) {
             found.clear();
         }
         let hit = |(score, skill): (f32, usize)| {
-            let mut matches: Vec<Match> = self.matches(skill, &words).collect();
-            matches.sort_by(|a, b| b.score.total_cmp(&a.score));
-            Hit::new(&self.skills[skill].entry, score, matches.iter().map(|it| it.word))
+            Hit::new(&self.skills[skill].entry, score, self.matched(skill, &words))
         };
         SearchAnswer::new(found.into_iter().take(limit).map(hit).collect())
     }
 
-    /// A word counts once for a skill: by its own term or by a relative, whichever is worth more.
+    /// The words that speak for a skill, the weightiest first. One that it has only a related word
+    /// for is named only if there is no other.
+    fn matched<'a>(&self, skill: usize, words: &[Asked<'a>]) -> impl Iterator<Item = &'a str> {
+        let mut matches: Vec<_> = words.iter().map(|it| (self.worth(it, skill), it)).collect();
+        matches.retain(|(worth, _)| worth.total() > 0.0);
+        if matches.iter().any(|(worth, _)| worth.is_literal()) {
+            matches.retain(|(worth, _)| worth.is_literal());
+        }
+        let score = |(worth, word): &(Worth, &Asked)| word.weight * worth.total();
+        matches.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        matches.into_iter().map(|(_, word)| word.shown)
+    }
+
+    /// The words of a request. A similar term that is rarer than the word counts as no rarer.
+    fn read<'a>(&self, request: &'a str) -> Vec<Asked<'a>> {
+        let mut words = self.vocabulary.read(request);
+        for word in &mut words {
+            let Some(rarity) = word.term.map(|term| self.postings.rarity(term)) else { continue };
+            for (term, share) in &mut word.similar {
+                *share *= f32::min(1.0, rarity / self.postings.rarity(*term));
+            }
+        }
+        words
+    }
+
+    /// Every skill's score: the weighted sum of [`Self::worth`], found a term at a time.
     fn scores(&self, words: &[Asked]) -> Vec<f32> {
         let mut scores = vec![0.0; self.skills.len()];
-        let mut worths = vec![0.0; self.skills.len()];
+        let mut worths = vec![Worth::default(); self.skills.len()];
         for word in words {
-            let own = word.term.map_or(&[][..], |term| &self.postings[term]);
-            own.iter().for_each(|posting| worths[posting.skill as usize] = posting.worth);
-            for &(term, share) in &word.relatives {
-                for posting in &self.postings[term] {
-                    let worth = &mut worths[posting.skill as usize];
-                    if *worth >= 0.0 {
-                        *worth = f32::max(*worth, share * posting.worth);
-                    }
-                }
+            let own = word.term.map_or(&[][..], |term| self.postings.of(term));
+            own.iter().for_each(|posting| worths[posting.skill as usize].own = posting.worth);
+            for (skill, worth) in self.shares(&word.similar) {
+                worths[skill].similar = worths[skill].similar.max(worth);
             }
-            let related = word.relatives.iter().flat_map(|&(term, _)| &self.postings[term]);
-            for skill in own.iter().chain(related).map(|posting| posting.skill as usize) {
-                scores[skill] += word.weight * std::mem::take(&mut worths[skill]);
+            for (skill, worth) in self.shares(&word.related) {
+                worths[skill].related = worths[skill].related.max(worth);
             }
+            let others = self.shares(&word.similar).chain(self.shares(&word.related));
+            let touched = own.iter().map(|it| it.skill as usize).chain(others.map(|it| it.0));
+            touched.for_each(|skill| {
+                scores[skill] += word.weight * std::mem::take(&mut worths[skill]).total();
+            });
         }
         scores
     }
 
-    /// Whether the match is more than chance: it has one telling word, two vague ones, or a third
-    /// of what the request says.
-    fn fits(&self, skill: usize, words: &[Asked]) -> bool {
-        let said: f32 = words.iter().map(|word| word.substance).sum();
-        self.matches(skill, words).map(|it| it.evidence).sum::<f32>() >= f32::min(1.0, said / 3.0)
+    /// Each skill that has one of these terms, with that term's share of its worth.
+    fn shares(&self, terms: &[(u32, f32)]) -> impl Iterator<Item = (usize, f32)> {
+        terms.iter().flat_map(|&(term, share)| {
+            self.postings.of(term).iter().map(move |it| (it.skill as usize, share * it.worth))
+        })
     }
 
-    fn matches<'a>(&self, skill: usize, words: &[Asked<'a>]) -> impl Iterator<Item = Match<'a>> {
-        let posting = move |term: usize| {
-            let postings = &self.postings[term];
-            let at = postings.binary_search_by_key(&skill, |posting| posting.skill as usize);
-            Some(postings[at.ok()?])
+    fn worth(&self, word: &Asked, skill: usize) -> Worth {
+        let of = |term| self.postings.get(term, skill).map_or(0.0, |posting| posting.worth);
+        let best = |terms: &[(u32, f32)]| {
+            terms.iter().map(|&(term, share)| share * of(term)).fold(0.0, f32::max)
         };
-        words.iter().filter_map(move |word| {
-            let (worth, evidence) = match word.term.and_then(posting) {
-                Some(Posting { worth, is_label, .. }) => (
-                    worth,
-                    if is_label { f32::min(1.0, 2.0 * word.substance) } else { word.substance },
-                ),
-                None => {
-                    let relatives = word.relatives.iter();
-                    let worths =
-                        relatives.filter_map(|&(it, share)| Some(share * posting(it)?.worth));
-                    (worths.fold(0.0, f32::max), RELATIVE * word.substance)
-                }
-            };
-            (worth > 0.0).then_some(Match {
-                word: word.shown,
-                score: word.weight * worth,
-                evidence,
-            })
-        })
+        let own = word.term.map_or(0.0, of);
+        Worth { own, similar: best(&word.similar), related: best(&word.related) }
+    }
+
+    fn add_phrases(&self, found: &mut [(f32, usize)], words: &[Asked]) {
+        let phrase = |pair: &[Asked]| {
+            let gain = PHRASE * pair[0].substance.max(pair[1].substance);
+            Some(((pair[0].term?, pair[1].term?), gain))
+        };
+        let phrases: HashMap<_, _> = words.windows(2).filter_map(phrase).collect();
+        let mut counted = HashSet::default();
+        for (score, skill) in found {
+            counted.clear();
+            let pairs = self.texts[*skill].windows(2).take(MAX_PHRASES);
+            for pair in pairs.filter(|pair| pair[1].1 != Field::Against) {
+                let terms = (pair[0].0, pair[1].0);
+                *score += phrases.get(&terms).filter(|_| counted.insert(terms)).unwrap_or(&0.0);
+            }
+        }
+    }
+}
+
+/// The ways in which a skill can have a word of a request.
+#[derive(Clone, Copy, Default)]
+struct Worth {
+    own: f32,
+    similar: f32,
+    related: f32,
+}
+
+impl Worth {
+    fn is_literal(self) -> bool {
+        self.own > 0.0 || self.similar > 0.0
+    }
+
+    /// A word counts once, as itself or as a similar one, and a related one adds to that.
+    fn total(self) -> f32 {
+        if self.own < 0.0 { self.own } else { self.own.max(self.similar) + self.related }
     }
 }
 
 /// Every term of each skill, with the field that it stands in.
-fn read_texts(skills: &[Profile], learner: &mut Learner) -> Vec<Vec<(usize, Field)>> {
+fn read_texts(skills: &[Profile], learner: &mut Learner) -> Vec<Text> {
     let mut texts = vec![Vec::new(); skills.len()];
     for (skill, terms) in skills.iter().zip(&mut texts) {
         for (text, field) in skill.fields() {
@@ -203,24 +207,6 @@ fn read_texts(skills: &[Profile], learner: &mut Learner) -> Vec<Vec<(usize, Fiel
         learner.learn(skill.entry.id.as_str(), |term| terms.push((term, Field::Name)));
     }
     texts
-}
-
-/// Turns the count in each posting into its BM25 score, which is negative for a negative count.
-fn weigh(postings: &mut [Vec<Posting>], lengths: &[f32]) {
-    let skills = lengths.len() as f32;
-    let average_length = (lengths.iter().sum::<f32>() / skills).max(1.0);
-    for postings in postings {
-        let counts = || postings.iter().map(|posting| posting.worth).filter(|&count| count > 0.0);
-        let users = counts().count().max(1) as f32;
-        let focus = (counts().sum::<f32>() / users).max(1.0).powf(FOCUS);
-        let rarity = focus * (1.0 + (skills - users + 0.5) / (users + 0.5)).ln();
-        for posting in postings {
-            let length = lengths[posting.skill as usize] / average_length;
-            let count = posting.worth.abs() / (1.0 - DILUTION + DILUTION * length);
-            let sign = if posting.worth > 0.0 { 1.0 } else { -PENALTY };
-            posting.worth = sign * rarity * count * (SATURATION + 1.0) / (count + SATURATION);
-        }
-    }
 }
 
 fn keep_best(found: &mut Vec<(f32, usize)>, limit: usize) {

@@ -21,12 +21,12 @@ const DISCLAIMERS: [&str; 10] = [
     "不要用于",
 ];
 
-/// Where in a skill a word stands.
-#[derive(Clone, Copy, PartialEq)]
+/// Where in a skill a word stands, the most telling place first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Field {
     Keyword,
-    Name,
     Tag,
+    Name,
     Trigger,
     Intent,
     Against,
@@ -41,10 +41,6 @@ impl Field {
             Self::Trigger | Self::Intent => 1.0,
             Self::Against => -1.0,
         }
-    }
-
-    pub(super) fn is_label(self) -> bool {
-        matches!(self, Self::Keyword | Self::Name | Self::Tag)
     }
 }
 
@@ -128,10 +124,11 @@ impl From<&Document> for Profile {
 }
 
 impl Profile {
-    /// Whether the skill has every one of these tags, in any letter case.
+    /// Whether the skill has every one of these tags, in any letter case. A blank one asks nothing.
     pub fn has_tags(&self, tags: &[impl AsRef<str>]) -> bool {
         let has = |tag: &str| self.cues.tags.iter().any(|own| own.to_lowercase() == tag);
-        tags.iter().all(|tag| has(&tag.as_ref().to_lowercase()))
+        let mut tags = tags.iter().map(|tag| tag.as_ref().trim());
+        tags.all(|tag| tag.is_empty() || has(&tag.to_lowercase()))
     }
 
     /// Each of its texts but its id, with the field that it counts as.

@@ -1,21 +1,21 @@
 //! From words to the numbered terms that the ranker counts.
-//!
-//! The word lists describe languages and never a catalogue: stop words say nothing, and common or
-//! abstract words say little. A small catalogue cannot show that by how often it uses them.
 
-use foldhash::{HashMap, HashSet};
-use rust_stemmers::{Algorithm, Stemmer};
+use foldhash::HashMap;
 
-use super::{MAX_REQUEST, words};
+use super::{
+    MAX_REQUEST,
+    lexicon::{Lexicon, stem},
+    words,
+};
 use crate::SkillId;
 
-/// What a common or abstract word counts, where any other counts one.
-const VAGUE: f32 = 0.55;
 /// What a term counts that only begins like the one asked for, as `crypto` and `cryptocurrency` do.
-pub(super) const RELATIVE: f32 = 0.6;
-/// Relatives share at least this many letters, and 70% of the shorter one.
+const SIMILAR: f32 = 0.6;
+/// Similar terms share at least this many letters, and 70% of the shorter one.
 const MIN_SHARED: usize = 4;
-const MAX_RELATIVES: usize = 16;
+const MAX_SIMILAR: usize = 16;
+/// What a term counts that is close in meaning to the one asked for, as `legal` is to `lawyer`.
+const RELATED: f32 = 0.35;
 /// The shortest part of a compound: at either end of it, and in its middle.
 const MIN_OUTER_PART: usize = 3;
 const MIN_INNER_PART: usize = 4;
@@ -31,57 +31,47 @@ pub(super) struct Asked<'a> {
     pub(super) substance: f32,
     /// How much it counts in a score.
     pub(super) weight: f32,
+    /// Whether it is ordinary English or a number, and so may match by chance.
+    pub(super) is_ordinary: bool,
     /// Its term, if any skill has it.
-    pub(super) term: Option<usize>,
-    /// Its relatives' terms, each with what it counts.
-    pub(super) relatives: Vec<(usize, f32)>,
+    pub(super) term: Option<u32>,
+    /// The terms that begin like it or join it to the word before, each with what it counts.
+    pub(super) similar: Vec<(u32, f32)>,
+    /// The terms that are close in meaning, each with what it counts.
+    pub(super) related: Vec<(u32, f32)>,
 }
 
 /// Numbers the terms of a catalogue as it meets them.
 pub(super) struct Learner {
+    lexicon: Lexicon,
     /// Each word that was met, so that it is stemmed once. A stop word has no term.
-    words: HashMap<String, Option<usize>>,
-    stems: HashMap<String, usize>,
+    words: HashMap<String, Option<u32>>,
+    stems: HashMap<String, u32>,
     folded: String,
 }
 
 /// Every term of a catalogue.
 pub(super) struct Vocabulary {
-    /// Sorted, so that relatives stand together.
-    stems: Vec<(String, usize)>,
-    stop_words: HashSet<&'static str>,
-    vague_stems: HashSet<String>,
-}
-
-const STOP_WORDS: &str = include_str!("stop_words.txt");
-const VAGUE_WORDS: [&str; 2] =
-    [include_str!("common_words.txt"), include_str!("abstract_words.txt")];
-
-fn listed(list: &str) -> impl Iterator<Item = &str> {
-    list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
-}
-
-fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(word).into_owned()
+    lexicon: Lexicon,
+    /// Sorted, so that similar ones stand together.
+    stems: Vec<(String, u32)>,
+    breadth: f32,
 }
 
 impl Learner {
     pub(super) fn new() -> Self {
-        let words = listed(STOP_WORDS).map(|word| (word.to_owned(), None)).collect();
-        Self { words, stems: HashMap::default(), folded: String::new() }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.stems.len()
+        let (words, stems) = Default::default();
+        Self { lexicon: Lexicon::new(), words, stems, folded: String::new() }
     }
 
     /// Gives the number of each term of the text.
-    pub(super) fn learn(&mut self, text: &str, mut found: impl FnMut(usize)) {
+    pub(super) fn learn(&mut self, text: &str, mut found: impl FnMut(u32)) {
         words::split(text, |word| {
             words::fold(word.text, &mut self.folded);
             let term = self.words.get(&self.folded).copied().unwrap_or_else(|| {
-                let next = self.stems.len();
-                let term = Some(*self.stems.entry(stem(&self.folded)).or_insert(next));
+                let next = self.stems.len() as u32;
+                let term = (!self.lexicon.is_stop_word(&self.folded))
+                    .then(|| *self.stems.entry(stem(&self.folded)).or_insert(next));
                 self.words.insert(self.folded.clone(), term);
                 term
             });
@@ -90,9 +80,10 @@ impl Learner {
     }
 
     /// The terms of the known words in each unknown word of an id, as `sentencepiece` holds two.
-    pub(super) fn parts(&self, id: &SkillId) -> Vec<usize> {
+    pub(super) fn parts(&self, id: &SkillId) -> Vec<u32> {
         let mut terms = Vec::new();
-        for word in id.as_str().split('-').filter(|word| !self.words.contains_key(*word)) {
+        let is_known = |word| self.words.contains_key(word) || self.lexicon.is_stop_word(word);
+        for word in id.as_str().split('-').filter(|word| !is_known(word)) {
             let mut start = 0;
             while start < word.len() {
                 let longest = (start + MIN_OUTER_PART..=word.len()).rev().find_map(|end| {
@@ -110,56 +101,96 @@ impl Learner {
     pub(super) fn finish(self) -> Vocabulary {
         let mut stems = Vec::from_iter(self.stems);
         stems.sort_unstable();
-        let vague_stems = VAGUE_WORDS.into_iter().flat_map(listed).map(stem).collect();
-        Vocabulary { stems, stop_words: listed(STOP_WORDS).collect(), vague_stems }
+        let breadth = self.lexicon.share_of_vague(stems.iter().map(|(stem, _)| stem.as_str()));
+        Vocabulary { lexicon: self.lexicon, stems, breadth }
     }
 }
 
 impl Vocabulary {
+    /// How much of everyday language the catalogue uses, up to 1.
+    pub(super) fn breadth(&self) -> f32 {
+        self.breadth
+    }
+
+    /// How much each term says, by its number.
+    pub(super) fn substances(&self) -> Vec<f32> {
+        let mut substances = vec![0.0; self.stems.len()];
+        for (stem, term) in &self.stems {
+            substances[*term as usize] = self.lexicon.substance(stem);
+        }
+        substances
+    }
+
     /// The words of a request that say anything.
     pub(super) fn read<'a>(&self, request: &'a str) -> Vec<Asked<'a>> {
         let end = request.char_indices().nth(MAX_REQUEST).map_or(request.len(), |(end, _)| end);
         let (mut asked, mut folded) = (Vec::<Asked>::new(), String::new());
         let mut positions: HashMap<String, usize> = HashMap::default();
         words::split(&request[..end], |word| {
+            let previous = std::mem::take(&mut folded);
             words::fold(word.text, &mut folded);
-            if self.stop_words.contains(folded.as_str()) {
+            if self.lexicon.is_stop_word(&folded) {
                 return;
             }
             let stem = stem(&folded);
-            let substance = word.weight * self.substance(&stem);
+            let substance = word.weight * self.lexicon.substance(&stem);
             let weight = substance / (1.0 + FADING * asked.len().min(20) as f32);
             if let Some(&position) = positions.get(&stem) {
                 asked[position].weight += REPEATED * weight;
                 return;
             }
-            let at = self.stems.binary_search_by(|(known, _)| known.cmp(&stem));
-            let (term, relatives) = (at.ok().map(|at| self.stems[at].1), self.relatives(&stem));
-            positions.insert(stem, asked.len());
-            asked.push(Asked { shown: word.shown, substance, weight, term, relatives });
+            asked.push(Asked {
+                shown: word.shown,
+                substance,
+                weight,
+                is_ordinary: self.lexicon.is_ordinary(&stem) || stem.chars().all(char::is_numeric),
+                term: self.term(&stem),
+                similar: self
+                    .similar(&stem)
+                    .into_iter()
+                    .chain(self.joined(previous, &folded))
+                    .collect(),
+                related: self.related(&stem),
+            });
+            positions.insert(stem, asked.len() - 1);
         });
         asked
     }
 
-    fn substance(&self, stem: &str) -> f32 {
-        if self.vague_stems.contains(stem) { VAGUE } else { 1.0 }
+    fn term(&self, stem: &str) -> Option<u32> {
+        let at = self.stems.binary_search_by(|(known, _)| known.as_str().cmp(stem));
+        Some(self.stems[at.ok()?].1)
     }
 
-    fn relatives(&self, stem: &str) -> Vec<(usize, f32)> {
+    fn similar(&self, stem: &str) -> Vec<(u32, f32)> {
         let start: String =
             stem.chars().take_while(|c| c.is_alphabetic()).take(MIN_SHARED).collect();
         if start.chars().count() < MIN_SHARED {
             return Vec::new();
         }
-        let is_relative = |other: &str| {
+        let is_similar = |other: &str| {
             let shared = stem.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
             other != stem && shared * 10 >= stem.len().min(other.len()) * 7
         };
         let first = self.stems.partition_point(|(other, _)| *other < start);
         (self.stems[first..].iter().take_while(|(other, _)| other.starts_with(&start)))
-            .filter(|(other, _)| is_relative(other))
-            .take(MAX_RELATIVES)
-            .map(|(other, term)| (*term, RELATIVE * self.substance(other)))
+            .filter(|(other, _)| is_similar(other))
+            .take(MAX_SIMILAR)
+            .map(|(other, term)| (*term, SIMILAR * self.lexicon.substance(other)))
             .collect()
+    }
+
+    /// The term that two words make when they are written as one, as `post` and `mortem` do.
+    fn joined(&self, first: String, second: &str) -> Option<(u32, f32)> {
+        if first.is_empty() || !first.is_ascii() || self.lexicon.is_stop_word(&first) {
+            return None;
+        }
+        let stem = stem(&(first + second));
+        Some((self.term(&stem)?, self.lexicon.substance(&stem)))
+    }
+
+    fn related(&self, stem: &str) -> Vec<(u32, f32)> {
+        let counted = |other| Some((self.term(other)?, RELATED * self.lexicon.substance(other)));
+        self.lexicon.related(stem).filter_map(counted).collect()
     }
 }
