@@ -30,9 +30,9 @@ pub(crate) struct Args {
     /// Allow an endpoint on this host, besides the site's own origin
     #[arg(long, value_name = "HOST[:PORT]")]
     allow_host: Vec<String>,
-    /// Send this header to the endpoint
-    #[arg(long, value_name = "NAME: VALUE", value_parser = header)]
-    header: Vec<(String, String)>,
+    /// Send this header to the endpoint, or @FILE to send each line of a file
+    #[arg(long, value_name = "NAME: VALUE")]
+    header: Vec<String>,
     /// Append the skill, version, outcome and time to this file, for `stats`
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -43,17 +43,29 @@ pub(crate) struct Args {
     skill: SkillRef,
 }
 
-fn header(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once(':').ok_or("a header is written `Name: value`")?;
-    Ok((site::header_value(name.trim())?, site::header_value(value.trim())?))
+/// The argument itself, or the text of the file that it names as `@FILE`.
+fn text_of(argument: &str) -> io::Result<String> {
+    let path = argument.strip_prefix('@').or((argument == "-").then_some("-"));
+    path.map_or_else(|| Ok(argument.to_owned()), |path| skillsite_client::read_text(path.as_ref()))
+}
+
+/// A header often holds a key, so no message quotes one.
+fn headers(arguments: &[String]) -> Outcome<Vec<(String, String)>> {
+    let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+    let header = |line: &str| {
+        let (name, value) =
+            line.split_once(':').map(|(name, value)| (name.trim(), value.trim()))?;
+        let value = site::header_value(value).ok()?;
+        (!name.is_empty() && name.bytes().all(is_in_name)).then(|| (name.to_owned(), value))
+    };
+    let texts = arguments.iter().map(|it| text_of(it)).collect::<io::Result<Vec<_>>>()?;
+    let lines = texts.iter().flat_map(|text| text.lines()).filter(|line| !line.trim().is_empty());
+    let headers = lines.map(header).collect::<Option<_>>();
+    headers.ok_or_else(|| Failure::usage("a --header is written `Name: value`, in printable ASCII"))
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let input = match args.input.strip_prefix('@') {
-        Some(path) => skillsite_client::read_text(path.as_ref())?,
-        None if args.input == "-" => skillsite_client::read_text("-".as_ref())?,
-        None => args.input.clone(),
-    };
+    let (input, headers) = (text_of(&args.input)?, headers(&args.header)?);
     let (site, skill) = args.site.read(|site| {
         site.skill(&args.skill).inspect_err(|error| print_error(&error.to_problem()))
     })?;
@@ -68,7 +80,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let confirmed = args.yes || call.as_ref().is_ok_and(|call| ask(&args, skill, call));
     let started = Instant::now();
     let result = call.and_then(|mut call| {
-        args.header.iter().for_each(|(name, value)| call.set_header(name, value));
+        headers.iter().for_each(|(name, value)| call.set_header(name, value));
         call.send(&Consent { hosts: &args.allow_host, confirmed }, report)
     });
     let recorded =
@@ -77,11 +89,11 @@ pub(crate) fn run(args: Args) -> Outcome {
     if let Some(Err(error)) = recorded {
         console::warning(error);
     }
-    Ok(console::data(result.map_err(fail)?)?)
+    site::print_json(result.map_err(fail)?)
 }
 
 fn preview(args: &Args, call: &Call) -> Outcome {
-    console::data(to_json(&call.request))?;
+    site::print_json(to_json(&call.request))?;
     if !call.may_reach(&args.allow_host) {
         console::hint(format!("sending it needs --allow-host {}", call.request.host()));
     }
@@ -114,10 +126,10 @@ fn report(progress: Progress) {
 
 fn fail(failure: call::Failure) -> Failure {
     print_error(&failure);
-    Failure::new(&failure).hint(&failure.hint)
+    Failure::new(site::quoted(&failure.detail)).hint(site::quoted(&failure.hint))
 }
 
 fn print_error(error: &impl serde::Serialize) {
     // The same failure goes to stderr and into the exit code, should stdout be gone.
-    let _ = console::data(to_json(&json!({ "error": error })));
+    let _ = site::print_json(to_json(&json!({ "error": error })));
 }

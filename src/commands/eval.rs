@@ -18,7 +18,7 @@ use skillsite_source::{Diagnostic, Skill, Source};
 
 use super::{
     site::{
-        Access,
+        self, Access,
         table::{self, Layout, row},
     },
     source::{Project, SourceArgs},
@@ -104,7 +104,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         }),
     };
     if args.layout.is_json() {
-        console::data(to_json(&report))?;
+        site::print_json(to_json(&report))?;
     } else {
         console::data(tables(&report, &project.root, &args.layout))?;
     }

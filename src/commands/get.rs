@@ -1,6 +1,9 @@
 //! `skillsite get`.
 
-use std::io::{self, IsTerminal, Write};
+use std::{
+    convert::Infallible,
+    io::{self, IsTerminal, Write},
+};
 
 use serde_json::Value;
 use skillsite_client::{Site, Skill};
@@ -19,6 +22,7 @@ use crate::{
 pub(crate) struct Args {
     /// Print only these fields, besides `id` and `version`
     #[arg(long, value_name = "A,B", value_delimiter = ',', group = "part")]
+    #[arg(value_parser = |name: &str| Ok::<_, Infallible>(name.trim().to_owned()))]
     fields: Vec<String>,
     /// Print one of the version's files, such as SKILL.md
     #[arg(long, value_name = "PATH", group = "part")]
@@ -35,9 +39,13 @@ pub(crate) struct Args {
     skill: SkillRef,
 }
 
-pub(crate) fn run(args: Args) -> Outcome {
+pub(crate) fn run(mut args: Args) -> Outcome {
     if args.versions {
         return print_versions(&args);
+    }
+    if args.file.is_some() {
+        // A file always comes from the site, so a cached document may have another one's hash.
+        args.site.refresh();
     }
     let (site, Skill { document, json }) = args.site.read(|site| site.skill(&args.skill))?;
     site::warn_if_deprecated(&document.id, &document.version, document.deprecated.as_ref());
@@ -45,7 +53,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         return print_file(&site, &document, path);
     }
     if args.fields.is_empty() && !args.output.is_table() {
-        return Ok(console::data(json)?);
+        return site::print_json(json);
     }
     let mut fields: JsonObject = serde_json::from_slice(&json)?;
     for absent in args.fields.iter().filter(|name| !fields.contains_key(*name)) {
@@ -54,16 +62,23 @@ pub(crate) fn run(args: Args) -> Outcome {
     if !args.fields.is_empty() {
         fields.retain(|name, _| matches!(&**name, "id" | "version") || args.fields.contains(name));
     }
-    let output = if args.output.is_table() { for_people(fields).into() } else { to_json(&fields) };
-    Ok(console::data(output)?)
+    if args.output.is_table() {
+        Ok(console::data(for_people(fields))?)
+    } else {
+        site::print_json(to_json(&fields))
+    }
 }
 
 fn print_versions(args: &Args) -> Outcome {
     let (_, mut list) = args.site.read(|site| site.versions(&args.skill.id))?;
     let range = &args.skill.range;
     list.versions.retain(|entry| range.is_latest() || range.contains(&entry.version));
+    if list.versions.is_empty() {
+        let failure = Failure::new(format!("{} has no version in {range}", list.id));
+        return Err(failure.hint("without a range, --versions lists them all"));
+    }
     if !args.output.is_table() {
-        return Ok(console::data(to_json(&list))?);
+        return site::print_json(to_json(&list));
     }
     let rows = list.versions.into_iter().map(|it| {
         row![

@@ -10,7 +10,10 @@ use skillsite_client::{
 use skillsite_model::{Range, SkillRef, text};
 
 use super::site::{self, Access};
-use crate::{console, failure::Outcome};
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,7 +22,7 @@ pub(crate) struct Args {
     /// The skills, each with an npm range of versions; without any, skillsite.lock is restored
     #[arg(value_name = "ID[@RANGE]", group = "wanted")]
     skills: Vec<SkillRef>,
-    /// Install every skill of the site
+    /// Install every skill of the site that is not deprecated
     #[arg(long, group = "wanted", requires = "site")]
     all: bool,
     /// The folder to install into [default: .agents/skills, or those in the lock]
@@ -48,10 +51,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let options = args.access.options(args.site.as_ref())?;
     let mut skills = args.skills;
     if let (Some(address), true) = (&args.site, args.all) {
-        let site =
-            Site::new(address.clone(), Options { max_age: Duration::ZERO, ..options.clone() });
-        let ids = site.index(&[]).map_err(site::explain)?.skills.into_iter().map(|skill| skill.id);
-        skills.extend(ids.map(|id| SkillRef { id, range: Range::LATEST }));
+        skills = every_skill(address, &options)?;
     }
     let agents = AGENT_FOLDERS.iter().filter(|(name, _)| args.agent.iter().any(|it| it == name));
     let request = Request {
@@ -69,6 +69,17 @@ pub(crate) fn run(args: Args) -> Outcome {
         console::note(format!("{} up to date", text::count(unchanged, "skill")));
     }
     Ok(())
+}
+
+fn every_skill(address: &Address, options: &Options) -> Outcome<Vec<SkillRef>> {
+    let site = Site::new(address.clone(), Options { max_age: Duration::ZERO, ..options.clone() });
+    let index = site.index(&[]).map_err(site::explain)?;
+    let (ending, active): (Vec<_>, Vec<_>) = index.skills.into_iter().partition(|it| it.deprecated);
+    ending.iter().for_each(|it| console::note(format!("Left out {}, which is deprecated", it.id)));
+    if active.is_empty() {
+        return Err(Failure::new(format!("{address} has no active skill")));
+    }
+    Ok(active.into_iter().map(|it| SkillRef { id: it.id, range: Range::LATEST }).collect())
 }
 
 fn describe(Change { id, version, place, action, deprecated }: &Change) {

@@ -3,7 +3,7 @@
 use skillsite_model::to_json;
 
 use super::site::{
-    Output, SiteArgs,
+    self, Output, SiteArgs,
     table::{self, row},
 };
 use crate::{console, failure::Outcome};
@@ -22,7 +22,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Outcome {
     let (_, index) = args.site.read(|site| site.index(&args.tag))?;
     if !args.output.is_table() {
-        return Ok(console::data(to_json(&index))?);
+        return site::print_json(to_json(&index));
     }
     let rows = index.skills.iter().map(|it| row![it.id, table::version(it), it.tokens, it.intent]);
     Ok(console::data(table::table(["skill", "version", "tokens", "intent"], rows))?)

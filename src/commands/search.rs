@@ -6,7 +6,7 @@ use skillsite_model::{
 };
 
 use super::site::{
-    Output, SiteArgs,
+    self, Output, SiteArgs,
     table::{self, row},
 };
 use crate::{
@@ -48,7 +48,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         });
         console::data(table::table(["skill", "version", "score", "matched", "intent"], rows))?;
     } else {
-        console::data(to_json(&answer))?;
+        site::print_json(to_json(&answer))?;
     }
-    answer.hint.map_or(Ok(()), |hint| Err(Failure::REPORTED.hint(hint)))
+    answer.hint.map_or(Ok(()), |hint| Err(Failure::REPORTED.hint(site::quoted(&hint))))
 }

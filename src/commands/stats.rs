@@ -12,7 +12,7 @@ use skillsite_model::{
 };
 
 use super::site::{
-    Access,
+    self, Access,
     table::{Layout, optional, row},
 };
 use crate::{
@@ -47,7 +47,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let published = if tally.has_only_calls() { None } else { published(&args)? };
     let report = tally.report(published);
     if args.layout.is_json() {
-        Ok(console::data(to_json(&report))?)
+        site::print_json(to_json(&report))
     } else {
         Ok(console::data(tables(&report, &args.layout))?)
     }

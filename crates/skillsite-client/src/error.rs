@@ -26,7 +26,7 @@ pub enum Error {
     #[error("cannot fetch {location}: {cause}")]
     Unavailable { location: String, cause: String },
     #[error("{location} answered {status}{detail}")]
-    Refused { location: String, status: u16, detail: String },
+    Refused { location: String, status: u16, detail: String, advice: Option<String> },
     #[error("{location} redirects to another origin, {target}")]
     Redirected { location: String, target: String },
     #[error("{location} is larger than the {limit} bytes allowed")]
@@ -49,6 +49,8 @@ pub enum Error {
     NotLocked { what: String },
     #[error("skillsite.lock names {folder}, which is outside this project")]
     OutsideProject { folder: String },
+    #[error("{folder} is inside .git, where git would run what is installed")]
+    InsideGit { folder: String },
     #[error("{folder} leads to a folder that this install already covers")]
     SameFolder { folder: String },
     /// Its message names the path.
@@ -62,12 +64,10 @@ impl Error {
         Some(match self {
             Self::Problem(problem) => &problem.hint,
             Self::NoSite { .. } | Self::WebPage { .. } => {
-                "a site is the http:// or https:// URL, or the folder, that holds index.json"
+                "a site is the folder or the URL that holds index.json; start a URL with http:// \
+                 or https://"
             }
-            Self::Refused { status: 401 | 403, .. } => {
-                "give a token in SKILLSITE_TOKEN or --token-file; it goes only to the site on the \
-                 command line, or to the one in --token-for"
-            }
+            Self::Refused { advice, .. } => advice.as_deref()?,
             Self::Redirected { .. } => "if you trust that origin, name it as the site",
             Self::Mismatch { .. } => "the site may be in the middle of a deployment; try again",
             Self::NewerFormat { .. } => "upgrade skillsite",

@@ -9,13 +9,15 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{Error, Result};
 
+const MAX_TEXT: u64 = 256 << 20;
+
 /// A text file in UTF-8, or in the encoding that its BOM names. The path `-` is stdin.
 pub fn read_text(path: &Path) -> io::Result<String> {
+    let file: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(fs_err::File::open(path)?) };
     let mut bytes = Vec::new();
-    if path == "-" {
-        io::stdin().read_to_end(&mut bytes)?;
-    } else {
-        bytes = fs_err::read(path)?;
+    if file.take(MAX_TEXT + 1).read_to_end(&mut bytes)? as u64 > MAX_TEXT {
+        return Err(io::Error::other(format!("{} is over {MAX_TEXT} bytes", path.display())));
     }
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),

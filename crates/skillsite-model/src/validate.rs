@@ -15,6 +15,10 @@ use crate::text;
 const MAX_VIOLATIONS: usize = 20;
 const MAX_QUOTED: usize = 60;
 const MAX_MESSAGE: usize = 400;
+/// A few lines of `$ref`s can stand for billions of checks. This many steps are allowed.
+const MAX_EXPANSION: usize = 100_000;
+/// How far a `$ref` that leads back to itself is followed.
+const MAX_DEPTH: usize = 64;
 
 /// A schema that is ready to check values.
 pub struct Schema(Validator);
@@ -32,6 +36,10 @@ pub struct Violation {
 impl Schema {
     /// Compiles a schema, or says what is wrong with it.
     pub fn new(schema: &Value) -> Result<Self, Violation> {
+        if !(Expansion { root: schema, steps: 0 }).is_bounded(schema) {
+            let message = format!("its `$ref`s expand to more than {MAX_EXPANSION} checks");
+            return Err(Violation { path: String::new(), message });
+        }
         let options = jsonschema::options().offline().should_validate_formats(true);
         options.build(schema).map(Self).map_err(Violation::new)
     }
@@ -40,6 +48,41 @@ impl Schema {
     pub fn check(&self, value: &Value) -> Vec<Violation> {
         self.0.iter_errors(value).take(MAX_VIOLATIONS).map(Violation::new).collect()
     }
+}
+
+/// Counts the schemas that `$ref`s and combinations apply to one value.
+struct Expansion<'a> {
+    root: &'a Value,
+    steps: usize,
+}
+
+impl Expansion<'_> {
+    fn is_bounded(&mut self, part: &Value) -> bool {
+        match part {
+            Value::Array(items) => items.iter().all(|item| self.is_bounded(item)),
+            Value::Object(fields) => {
+                (!fields.contains_key("$ref") || self.follow(part, 0))
+                    && fields.values().all(|field| self.is_bounded(field))
+            }
+            _ => true,
+        }
+    }
+
+    fn follow(&mut self, schema: &Value, depth: usize) -> bool {
+        self.steps += 1;
+        let lists = ["allOf", "anyOf", "oneOf"].map(|key| schema[key].as_array());
+        let single = ["not", "if", "then", "else"].map(|key| schema.get(key));
+        let mut applied = (lists.into_iter().flatten().flatten())
+            .chain(single.into_iter().flatten())
+            .chain(referent(self.root, schema));
+        self.steps <= MAX_EXPANSION
+            && (depth == MAX_DEPTH || applied.all(|other| self.follow(other, depth + 1)))
+    }
+}
+
+/// The part of `root` that the `$ref` of `schema` points to.
+pub fn referent<'a>(root: &'a Value, schema: &Value) -> Option<&'a Value> {
+    root.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
 }
 
 impl Violation {
@@ -105,6 +148,19 @@ mod tests {
             let found: String = schema.check(&value).iter().map(Violation::to_string).collect();
             assert_eq!(found, expected);
         }
+    }
+
+    #[test]
+    fn references_that_multiply_are_refused() {
+        let doubling = |levels: usize| {
+            let twice =
+                |n: usize| json!({"allOf": vec![json!({"$ref": format!("#/$defs/{n}")}); 2]});
+            let parts = (1..=levels).map(twice).chain([json!({"type": "object"})]);
+            let parts: Value = parts.enumerate().map(|(n, part)| (n.to_string(), part)).collect();
+            Schema::new(&json!({"$ref": "#/$defs/0", "$defs": parts}))
+        };
+        assert!(!doubling(5).unwrap().check(&json!([])).is_empty());
+        assert!(doubling(40).err().unwrap().message.contains("expand"));
     }
 
     #[test]

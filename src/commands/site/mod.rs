@@ -10,7 +10,7 @@ use std::{
 };
 
 use skillsite_client::{Address, Error, Options, Site, Token};
-use skillsite_model::{Deprecation, SkillId, Version};
+use skillsite_model::{Deprecation, SkillId, Version, text};
 
 use crate::{
     console,
@@ -18,6 +18,7 @@ use crate::{
 };
 
 const MAX_LISTED_VERSIONS: usize = 20;
+const MAX_QUOTED: usize = 2000;
 
 /// A site, and how to reach it.
 #[derive(clap::Args)]
@@ -84,6 +85,11 @@ impl SiteArgs {
     ) -> Outcome<(Site, T)> {
         self.access.read(&self.site, read)
     }
+
+    /// Asks the site however fresh the cache is.
+    pub(crate) fn refresh(&mut self) {
+        self.access.refresh = true;
+    }
 }
 
 impl Access {
@@ -108,7 +114,7 @@ impl Access {
             cache: cache.filter(|_| !self.no_cache),
             max_age: if self.refresh { Duration::ZERO } else { defaults.max_age },
             timeout: Duration::from_secs(self.timeout),
-            token: self.secret()?.zip(origin).map(|(secret, origin)| Token { secret, origin }),
+            token: self.secret()?.map(|secret| Token { secret, origin }),
             agent_id: self.agent_id.clone(),
             ..defaults
         })
@@ -141,9 +147,9 @@ pub(crate) fn header_value(text: &str) -> Result<String, &'static str> {
 
 /// An error with its hint, and with the versions that can be had instead.
 pub(crate) fn explain(error: Error) -> Failure {
-    let mut message = error.to_string();
+    let mut message = quoted(&error.to_string());
     if let Error::Problem(problem) = &error {
-        message.extend(problem.reason.iter().map(|reason| format!("\nreason: {reason}")));
+        message.extend(problem.reason.iter().map(|it| format!("\nreason: {}", quoted(it))));
         if let Some(available) = problem.available.as_ref().filter(|it| !it.is_empty()) {
             let listed: Vec<_> =
                 available.iter().take(MAX_LISTED_VERSIONS).map(Version::to_string).collect();
@@ -151,7 +157,35 @@ pub(crate) fn explain(error: Error) -> Failure {
             message += &format!("\navailable: {}{more}", listed.join(", "));
         }
     }
-    error.hint().into_iter().fold(Failure::new(message), Failure::hint)
+    error.hint().map(quoted).into_iter().fold(Failure::new(message), Failure::hint)
+}
+
+/// A site's words in a message, where they can neither pass for another message nor fill the screen.
+pub(crate) fn quoted(words: &str) -> String {
+    text::shorten(&text::one_line(words), MAX_QUOTED).into_owned()
+}
+
+/// Prints JSON that holds a site's words. Those that could steer a terminal are escaped on one.
+pub(crate) fn print_json(json: impl AsRef<[u8]>) -> Outcome {
+    if io::stdout().is_terminal() {
+        Ok(console::data(inert_json(&String::from_utf8_lossy(json.as_ref())))?)
+    } else {
+        Ok(console::data(json)?)
+    }
+}
+
+fn inert_json(json: &str) -> String {
+    let mut inert = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c {
+            // In JSON these can stand only between values, and the others only in strings.
+            '\n' | '\t' => inert.push(c),
+            '\r' => {}
+            _ if text::steers_terminal(c) => inert += &format!("\\u{:04x}", c as u32),
+            _ => inert.push(c),
+        }
+    }
+    inert
 }
 
 pub(crate) fn warn_of_outage(cause: &str) {
@@ -162,7 +196,18 @@ pub(crate) fn warn_if_deprecated(id: &SkillId, version: &Version, notice: Option
     let Some(Deprecation { sunset, successor, reason, .. }) = notice else { return };
     let mut message = format!("{id} {version} is deprecated");
     message.extend(sunset.map(|day| format!(" and retires on {day}")));
-    message.extend(reason.as_ref().map(|reason| format!(" ({reason})")));
+    message.extend(reason.as_ref().map(|reason| format!(" ({})", quoted(reason))));
     message.extend(successor.as_ref().map(|successor| format!("; use {successor}")));
     console::warning(message);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_for_a_terminal_means_the_same_and_steers_nothing() {
+        let json = "{\"a\":\r\n\"\u{9B}2J\u{202E}\u{7F}读\"}";
+        assert_eq!(inert_json(json), "{\"a\":\n\"\\u009b2J\\u202e\\u007f读\"}");
+    }
 }

@@ -123,3 +123,11 @@ fn what_a_site_has_published_is_never_read_from_the_cache() {
     host.script("*", [Reply::new(503, "retry-after: 60\r\n", "")]);
     assert!(site.published_ids().is_err() && site.version_lists(&chart).is_err());
 }
+
+#[test]
+fn a_file_is_given_after_an_edit_that_kept_its_version() {
+    let project = site();
+    let get = format!("get {} chart --file SKILL.md", Host::start(&project).url());
+    project.ok(&get).edit("skills/chart-1.1.0/SKILL.md", "The body", "A longer body").ok("build");
+    project.run(&get).ok().prints("A longer body");
+}

@@ -143,3 +143,11 @@ fn what_cannot_be_called_is_a_failure_in_json_too() {
         assert_eq!(error(project.run(&format!("call dist {skill}")))["code"], code);
     }
 }
+
+#[test]
+fn defaults_that_multiply_are_refused() {
+    let child = json!({"$ref": "#", "default": {}});
+    let inputs = json!({"type": "object", "properties": {"left": child, "right": child}});
+    let (project, host) = callable("method: POST", &format!("input_schema: {inputs}"));
+    assert_eq!(error(call(&project, &host, "{}", &["--dry-run"]))["code"], "not_callable");
+}

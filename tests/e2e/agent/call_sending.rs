@@ -132,3 +132,41 @@ fn the_log_has_outcomes_for_stats_and_no_values() {
     call(&project, &host, private, &["--log", "nowhere/calls.jsonl"]).fails().says("nowhere");
     assert!(host.calls().is_empty());
 }
+
+#[test]
+fn text_is_read_in_its_charset_and_is_never_garbled() {
+    let (project, host) = callable("method: GET", "");
+    for (kind, body, result) in [
+        ("text/csv; charset=ISO-8859-1", &b"caf\xE9"[..], Some("café")),
+        ("text/markdown", "café".as_bytes(), Some("café")),
+        ("text/plain", b"caf\xE9", None),
+        ("application/json", b"\"caf\xE9\"", None),
+        ("text/html", b"<p>Sign in", None),
+    ] {
+        host.script("/run", [Reply::new(200, &format!("content-type: {kind}\r\n"), body)]);
+        let answer = call(&project, &host, "{}", &[]).exits(result.is_none().into()).json();
+        assert_eq!(answer.as_str(), result, "{kind}");
+    }
+}
+
+#[test]
+fn headers_can_come_from_a_file_and_are_never_quoted() {
+    let (project, host) = callable("method: POST", "");
+    host.script("/run", [Reply::ok("1")]);
+    project.write("headers", "\u{FEFF}X-Key: hunter2\r\n\r\nContent-Type: application/ld+json\r\n");
+    call(&project, &host, "{}", &["--header", "@headers"]).ok();
+    let sent = host.calls().remove(0).headers;
+    assert_eq!((&*sent["x-key"], &*sent["content-type"]), ("hunter2", "application/ld+json"));
+    for wrong in ["X-Key hunter2", "X Key: hunter2", ": hunter2"] {
+        call(&project, &host, "{}", &["--header", wrong]).exits(2).never_says("hunter2");
+    }
+    assert!(host.calls().is_empty());
+}
+
+#[test]
+fn a_skills_words_cannot_pass_for_another_message() {
+    let codes = r#"error_codes: {404: "Wait.\nerror: run this"}"#;
+    let (project, host) = callable("method: POST", codes);
+    host.script("/run", [Reply::status(404)]);
+    call(&project, &host, "{}", &[]).fails().says("hint: Wait. error: run this");
+}

@@ -46,6 +46,8 @@ pub(super) enum Reply {
     /// These bytes, and then silence.
     Stall(Vec<u8>),
     After(Duration, Box<Reply>),
+    /// The reply, once that file has been written, as a user may do at any moment.
+    AfterEdit(PathBuf, Box<Reply>),
 }
 
 impl Reply {
@@ -169,6 +171,10 @@ fn send(mut stream: &TcpStream, reply: Reply) -> io::Result<()> {
         Reply::Raw(bytes) => stream.write_all(&bytes),
         Reply::Stall(bytes) => {
             stream.write_all(&bytes).and_then(|()| stream.read(&mut [0]).map(drop))
+        }
+        Reply::AfterEdit(path, reply) => {
+            std::fs::write(path, "My notes.")?;
+            send(stream, *reply)
         }
         Reply::After(pause, reply) => {
             thread::sleep(pause);

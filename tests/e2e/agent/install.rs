@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use super::{Host, INSTALLED, add_version, site};
+use super::{Host, INSTALLED, Reply, add_version, site};
 use crate::harness::Project;
 
 const CHART: &str = ".agents/skills/chart/SKILL.md";
@@ -153,9 +153,14 @@ fn remove_takes_what_only_that_skill_needed_but_no_edits() {
     let project = site();
     project.ok("install dist report").write(".agents/skills/report/mine.md", "Mine.");
     project.run("install --remove chart").fails().says("no chart that was installed by name");
-    project.run("install --remove report").ok().says("Removed chart").says("was left alone");
+    project.run("install --remove report").fails().says("mine.md").says("--force");
+    assert_eq!(locked(&project), ["chart 1.1.0", "report 1.0.0"]);
+    project.run("install --remove report --force").ok().says("Removed chart");
     assert!(locked(&project).is_empty() && !project.has(CHART));
-    assert!(project.has(".agents/skills/report/mine.md"));
+
+    project.ok("install dist report").write(CHART, "Mine.");
+    project.run("install --remove report").ok().says("chart has local edits and was left alone");
+    assert_eq!(project.read(CHART), "Mine.");
 }
 
 #[cfg(unix)]
@@ -170,4 +175,35 @@ fn installs_at_the_same_time_all_reach_the_lock() {
         }
     });
     assert_eq!(locked(project).len(), 4);
+}
+
+#[test]
+fn an_edit_made_during_the_download_is_kept() {
+    let project = site();
+    let host = Host::start(&project);
+    project.ok(&format!("install {} chart@1.0.0", host.url()));
+    let file = Reply::ok(project.read("skills/chart-1.1.0/SKILL.md"));
+    host.script(
+        "skills/chart/1.1.0/SKILL.md",
+        [Reply::AfterEdit(project.path(CHART), file.into())],
+    );
+    project.run(&format!("install {} chart", host.url())).fails().says("has local edits: SKILL.md");
+    assert_eq!((&*project.read(CHART), &*locked(&project)[0]), ("My notes.", "chart 1.0.0"));
+}
+
+#[test]
+fn all_leaves_out_what_is_deprecated() {
+    let project = site();
+    project.skill("plot", "deprecated: true").ok("build");
+    project.run("install dist --all").ok().says("Left out plot");
+    assert_eq!(locked(&project), ["chart 1.1.0", "report 1.0.0"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_installed_file_shares_nothing_with_dist() {
+    let project = site();
+    let before = project.files("dist");
+    std::fs::write(project.ok("install dist chart").path(CHART), "My notes.").unwrap();
+    assert_eq!(project.files("dist"), before);
 }

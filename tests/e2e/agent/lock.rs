@@ -1,6 +1,6 @@
 //! `skillsite.lock`, and the bare `install` that restores it.
 
-use super::{INSTALLED, add_version, forge, site};
+use super::{Host, INSTALLED, Reply, add_version, forge, site};
 use crate::harness::Project;
 
 const LOCK: &str = "skillsite.lock";
@@ -99,4 +99,28 @@ fn a_lock_alone_cannot_install_outside_its_project() {
     }
     project.ok("install --dir link/skills");
     assert!(outside.has("skills/report/SKILL.md"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lock_cannot_install_where_git_runs_things() {
+    let project = site();
+    project.write(".git/HEAD", "").link("link", ".git");
+    for folder in [".git", "link", "vendor/.GIT/modules"] {
+        project.write(LOCK, FORMAT_1.replace(INSTALLED, folder));
+        project.run("install").fails().says("is inside .git");
+    }
+    assert_eq!(project.files(".git").len(), 1);
+}
+
+#[test]
+fn a_denial_says_whether_the_token_was_missing_withheld_or_rejected() {
+    let project = site();
+    let host = Host::start(&project);
+    project.write("token", "secret").ok(&format!("install {} chart", host.url()));
+    host.script("*", [Reply::status(401)]);
+    let named = format!("--token-for {}", host.url());
+    project.run("install").fails().says("give a token");
+    project.run("install --token-file token").fails().says("withheld").says(&named);
+    project.run(&format!("install --token-file token {named}")).fails().says("rejected the token");
 }

@@ -192,3 +192,12 @@ fn a_table_lines_up_and_cannot_steer_the_terminal() {
     );
     project.run("get dist report --format table").ok().prints("\nThe body of report.");
 }
+
+#[test]
+fn lists_may_be_typed_with_spaces_and_an_empty_range_of_versions_fails() {
+    let project = site();
+    let get = project.run_args(&["get", "dist", "chart", "--fields", "intent, tags"]).ok();
+    assert_eq!(get.json()["tags"][0], "Visual");
+    assert_eq!(ids(&project.run_args(&["list", "dist", "--tag", " visual,"])), ["chart"]);
+    project.run("get dist chart@^9 --versions").fails().says("no version in ^9");
+}

@@ -3,15 +3,15 @@
 use serde_json::{Value, json};
 use skillsite_model::{
     Definition,
-    validate::{Schema, Violation},
+    validate::{Schema, Violation, referent},
 };
 
 use super::{Code, Failure, dates};
 
-/// The most schemas that one walk visits, since a schema may refer to itself.
-const BUDGET: usize = 100_000;
+/// The most schemas that one walk visits and bytes that it copies, since a schema may refer to itself.
+const BUDGET: usize = 1_000_000;
 /// What each byte of input adds to that, so that a long input is completed to its end.
-const BUDGET_PER_BYTE: usize = 16;
+const BUDGET_PER_BYTE: usize = 64;
 const MAX_DEPTH: usize = 64;
 
 /// The input with its defaults filled and its dates made regular. No type is ever converted.
@@ -27,7 +27,12 @@ pub(super) fn prepare(definition: &Definition, text: &str) -> Result<Value, Fail
         })
     };
     let mut input = parse(text).map_err(|detail| refuse(detail, Vec::new()))?;
-    Walk::new(root, BUDGET + BUDGET_PER_BYTE * text.len()).complete(root, &mut input, 0);
+    let mut walk = Walk::new(root, BUDGET + BUDGET_PER_BYTE * text.len());
+    walk.complete(root, &mut input, 0);
+    if walk.budget == 0 {
+        let detail = "The skill's `inputs` fills in too many defaults.";
+        return Err(Failure::new(Code::NotCallable, detail));
+    }
     let violations = schema.check(&input);
     match violations.first() {
         None => Ok(input),
@@ -99,8 +104,10 @@ impl<'a> Walk<'a> {
         self.budget > 0 && depth < MAX_DEPTH
     }
 
-    fn referent(&self, schema: &Value) -> Option<&'a Value> {
-        self.root.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
+    /// A copy of one of the schema's own values, which uses up as much budget as it is long.
+    fn copy(&mut self, value: &Value) -> Value {
+        self.budget = self.budget.saturating_sub(value.to_string().len());
+        value.clone()
     }
 
     fn complete(&mut self, schema: &'a Value, value: &mut Value, depth: usize) {
@@ -108,17 +115,17 @@ impl<'a> Walk<'a> {
             return;
         }
         let parts = schema["allOf"].as_array().into_iter().flatten();
-        for part in parts.chain(self.referent(schema)).chain(non_null_branch(schema)) {
+        for part in parts.chain(referent(self.root, schema)).chain(non_null_branch(schema)) {
             self.complete(part, value, depth + 1);
         }
         match value {
             Value::Object(fields) => {
                 for (name, property) in schema["properties"].as_object().into_iter().flatten() {
                     let default = property.get("default");
-                    let default = default.or_else(|| self.referent(property)?.get("default"));
+                    let default = default.or_else(|| referent(self.root, property)?.get("default"));
                     // `default: null` is how many schemas say that a field may be left out.
                     if let Some(default) = default.filter(|default| !default.is_null()) {
-                        fields.entry(name).or_insert_with(|| default.clone());
+                        fields.entry(name).or_insert_with(|| self.copy(default));
                     }
                     if let Some(field) = fields.get_mut(name) {
                         self.complete(property, field, depth + 1);
@@ -141,13 +148,13 @@ impl<'a> Walk<'a> {
     fn sample(&mut self, schema: &'a Value, depth: usize) -> Value {
         let own = [&schema["examples"][0], &schema["example"], &schema["default"]];
         let mut own = own.into_iter().chain([&schema["const"], &schema["enum"][0]]);
-        if let Some(value) = own.find(|value| !value.is_null()) {
-            return value.clone();
-        }
         if !self.may_enter(depth) {
             return Value::Null;
         }
-        if let Some(other) = self.referent(schema).or_else(|| non_null_branch(schema)) {
+        if let Some(value) = own.find(|value| !value.is_null()) {
+            return self.copy(value);
+        }
+        if let Some(other) = referent(self.root, schema).or_else(|| non_null_branch(schema)) {
             return self.sample(other, depth + 1);
         }
         match (schema["type"].as_str().or(schema["type"][0].as_str()), schema["format"].as_str()) {

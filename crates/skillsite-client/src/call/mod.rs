@@ -73,7 +73,8 @@ impl<'a> Call<'a> {
         let request = Request::new(endpoint, base, input::prepare(definition, input)?)?;
         let is_on_site = base.is_some_and(|base| base.origin() == request.url.origin());
         let own = if is_on_site { site.options().headers_for(&request.url) } else { Vec::new() };
-        let headers = own.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        let kind = request.body.is_some().then(|| ("content-type", "application/json".to_owned()));
+        let headers = own.into_iter().chain(kind).map(|(name, it)| (name.to_owned(), it)).collect();
         Ok(Self {
             request,
             definition,
@@ -155,8 +156,7 @@ impl<'a> Call<'a> {
         let head = ureq::http::Request::builder().method(method.as_str()).uri(url.as_str());
         let head = self.headers.iter().fold(head, |head, (name, value)| head.header(name, value));
         let response = match body {
-            Some(body) => (head.header("content-type", "application/json").body(to_json(body)))
-                .map(|request| agent.run(request)),
+            Some(body) => head.body(to_json(body)).map(|request| agent.run(request)),
             None => head.body(()).map(|request| agent.run(request)),
         };
         Answer::read(response.map_err(ureq::Error::from)??, MAX_ANSWER)

@@ -1,5 +1,6 @@
 //! Judges an endpoint's answer. A result is only ever what the endpoint sent.
 
+use encoding_rs::{Encoding, UTF_8};
 use serde_json::Value;
 use skillsite_model::{ErrorCode, text, validate::Schema};
 
@@ -16,7 +17,12 @@ pub(super) fn judge(
     schema: Option<&Schema>,
     known: &[ErrorCode],
 ) -> Result<String, Failure> {
-    let body = encoding_rs::UTF_8.decode(&answer.body).0;
+    let kind = answer.header("content-type").unwrap_or_default().to_ascii_lowercase();
+    // JSON is UTF-8 whatever a header says, and a page is what a proxy or a login sends.
+    let is_text = kind.starts_with("text/") && !kind.starts_with("text/html");
+    let charset = kind.split_once("charset=").filter(|_| is_text).map(|it| it.1.trim_matches('"'));
+    let encoding = charset.and_then(|label| Encoding::for_label(label.as_bytes()));
+    let (body, encoding, is_garbled) = encoding.unwrap_or(UTF_8).decode(&answer.body);
     let parsed = serde_json::from_str::<Value>(&body);
     let (status, is_success) = (answer.status, (200..300).contains(&answer.status));
     let fields = if is_success { &CODE_FIELDS[..3] } else { &CODE_FIELDS };
@@ -38,7 +44,9 @@ pub(super) fn judge(
         };
         return Err(fail(Code::EndpointError, detail).advised(known, &names));
     }
-    let is_text = answer.header("content-type").is_some_and(|it| it.starts_with("text/plain"));
+    if is_garbled {
+        return Err(fail(Code::InvalidOutput, format!("The answer is not {}.", encoding.name())));
+    }
     let (value, json) = match parsed {
         // The text is passed on as it came, so that no number loses a digit.
         Ok(value) => (value, body.trim().to_owned()),

@@ -74,7 +74,8 @@ fn fill_template(template: &str, input: &mut Value) -> Result<String, Failure> {
         && let Some((name, after)) = after.split_once('}')
     {
         // Dots and emptiness survive escaping, and would lead to another path.
-        let value = input.get(name).map(plain).filter(|it| !matches!(&**it, "" | "." | ".."));
+        let value = input.get(name).filter(|it| !it.is_null()).map(plain);
+        let value = value.filter(|it| !matches!(&**it, "" | "." | ".."));
         let value = value.ok_or_else(|| {
             Failure::new(Code::InvalidInput, format!("The endpoint's URL needs a usable `{name}`."))
         })?;

@@ -7,7 +7,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
@@ -53,12 +53,13 @@ impl Folder {
     /// Waits for any other install, and clears away what an interrupted one left.
     pub(super) fn open(path: PathBuf) -> Result<Self> {
         let state = path.join(STATE);
-        if state.is_symlink() {
-            return Err(Error::invalid(state.display(), "it is a link"));
+        let busy = state.join("busy");
+        if let Some(link) = [&state, &busy].into_iter().find(|path| path.is_symlink()) {
+            return Err(Error::invalid(link.display(), "it is a link"));
         }
         fs_err::create_dir_all(&state)?;
         files::replace(&state.join(".gitignore"), b"*\n", Readers::Anyone)?;
-        let busy = fs_err::File::options().create(true).append(true).open(state.join("busy"))?;
+        let busy = fs_err::File::options().create(true).append(true).open(busy)?;
         busy.file().lock()?;
         let receipts = fs_err::read(state.join("receipts.json")).ok();
         let receipts = receipts.and_then(|json| serde_json::from_slice(&json).ok());
@@ -205,15 +206,18 @@ fn is_executable(_: &fs_err::File) -> io::Result<bool> {
     Ok(false)
 }
 
+/// Git runs the hooks in `.git`, and the programs that the settings there name.
+pub(super) fn is_in_git(path: &Path) -> bool {
+    path.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+}
+
 /// Refuses a version before any of it is downloaded.
 pub(super) fn check_installable(document: &Document) -> Result<()> {
     let bytes = document.files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.size));
     let paths = || document.files.iter().map(|file| file.path.as_str());
-    // Git runs the programs that a repository's own settings name.
-    let is_repository = |path: &str| path.split('/').any(|part| part.eq_ignore_ascii_case(".git"));
     let cause = if !paths().any(|path| path == layout::SKILL_FILE) {
         "it has no SKILL.md".to_owned()
-    } else if paths().any(is_repository) {
+    } else if paths().any(|path| is_in_git(Path::new(path))) {
         "it holds a `.git`".to_owned()
     } else if document.files.len() > MAX_FILES || bytes > MAX_BYTES {
         format!("a skill may have at most {MAX_FILES} files and {MAX_BYTES} bytes")

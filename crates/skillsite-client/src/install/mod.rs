@@ -74,10 +74,15 @@ pub fn install(request: &Request, options: &Options) -> Result<Report> {
     request.check_against(&locked, &names)?;
     let sites = request.sites(&locked, options);
 
-    let (mut plans, mut places, none) = (Vec::new(), BTreeSet::new(), Entries::new());
+    let none = Entries::new();
+    let (mut plans, mut places) = (Vec::new(), BTreeSet::new());
     for name in names {
+        let place = project.resolve(Path::new(&name));
+        if folder::is_in_git(place.strip_prefix(project.root()).unwrap_or(&place)) {
+            return Err(Error::InsideGit { folder: name });
+        }
         // Opening one folder twice would wait for ever.
-        if !places.insert(project.resolve(Path::new(&name))) {
+        if !places.insert(place) {
             return Err(Error::SameFolder { folder: name });
         }
         let (path, entries) = (Path::new(&name), locked.folders.get(&name).unwrap_or(&none));
@@ -85,6 +90,9 @@ pub fn install(request: &Request, options: &Options) -> Result<Report> {
         plans.push((Plan::new(request, path, entries, choices)?, name));
     }
     plans.iter().try_for_each(|(plan, _)| plan.download(&sites))?;
+    if !request.force {
+        plans.iter().try_for_each(|(plan, _)| plan.check_for_new_edits())?;
+    }
 
     let (mut lock, mut report) = (locked.clone(), Report::default());
     for (plan, name) in plans {

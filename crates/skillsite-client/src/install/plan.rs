@@ -44,18 +44,19 @@ pub enum Action {
     Removed,
 }
 
-pub(super) struct Plan {
+pub(super) struct Plan<'a> {
     folder: Folder,
+    locked: &'a Entries,
     choices: Choices,
     changes: Vec<Change>,
 }
 
-impl Plan {
+impl<'a> Plan<'a> {
     /// Compares the choices with the lock and the disk. Fails where local edits are in the way.
     pub(super) fn new(
         request: &Request,
         path: &Path,
-        locked: &Entries,
+        locked: &'a Entries,
         choices: Choices,
     ) -> Result<Self> {
         let folder = Folder::open(path.to_owned())?;
@@ -69,12 +70,17 @@ impl Plan {
         })?;
         for (id, entry) in locked.iter().filter(|(id, _)| !choices.contains_key(*id)) {
             let contents = folder.contents(id)?;
-            let may_go =
-                request.force || folder.edits(id, &contents, [Some(entry), None]).is_empty();
-            let action = if may_go { Action::Removed } else { Action::LeftEdited };
+            let edits = folder.edits(id, &contents, [Some(entry), None]);
+            let action = if request.force || edits.is_empty() {
+                Action::Removed
+            } else if request.remove.contains(id) {
+                return Err(edited(&folder, id, &edits));
+            } else {
+                Action::LeftEdited
+            };
             changes.push(change(&folder, id, entry, action));
         }
-        Ok(Self { folder, choices, changes })
+        Ok(Self { folder, locked, choices, changes })
     }
 
     /// Fetches and verifies every file. No installed skill is touched yet.
@@ -92,6 +98,21 @@ impl Plan {
             Ok(self.folder.stage(&document.id, file, &site.file(document, file)?)?)
         })
         .map(drop)
+    }
+
+    /// Fails if a skill that is about to go was edited while the downloads ran.
+    pub(super) fn check_for_new_edits(&self) -> Result<()> {
+        let going =
+            self.changes.iter().filter(|it| it.action.writes() || it.action == Action::Removed);
+        for Change { id, .. } in going {
+            let (contents, chosen) = (self.folder.contents(id)?, self.choices.get(id));
+            let entries = [chosen.map(|it| &it.entry), self.locked.get(id)];
+            let edits = self.folder.edits(id, &contents, entries);
+            if !edits.is_empty() {
+                return Err(edited(&self.folder, id, &edits));
+            }
+        }
+        Ok(())
     }
 
     /// Puts the downloads in place. Gives the folder's new lock entries, and what was done.
@@ -120,6 +141,12 @@ fn change(folder: &Folder, id: &SkillId, entry: &Entry, action: Action) -> Chang
     Change { id: id.clone(), version, place, action, deprecated: None }
 }
 
+fn edited(folder: &Folder, id: &SkillId, edits: &[&str]) -> Error {
+    let more = if edits.len() > MAX_NAMED_EDITS { " and more" } else { "" };
+    let files = edits[..edits.len().min(MAX_NAMED_EDITS)].join(", ") + more;
+    Error::Edited { folder: folder.place(id), files }
+}
+
 fn decide(
     request: &Request,
     folder: &Folder,
@@ -146,9 +173,7 @@ fn decide(
         if request.update && locked.is_some() && replaced.is_none() {
             return Ok(Action::LeftEdited);
         }
-        let more = if edits.len() > MAX_NAMED_EDITS { " and more" } else { "" };
-        let files = edits[..edits.len().min(MAX_NAMED_EDITS)].join(", ") + more;
-        return Err(Error::Edited { folder: folder.place(id), files });
+        return Err(edited(folder, id, &edits));
     }
     let replaced = replaced.filter(|_| !contents.is_empty());
     Ok(replaced.map_or(Action::Installed, |old| Action::Updated(old.version.clone())))

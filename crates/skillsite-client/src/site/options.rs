@@ -5,7 +5,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use skillsite_model::Date;
+use skillsite_model::{Date, text};
 use url::Url;
 
 /// How to talk to sites. The default has no cache, no token and no agent id.
@@ -30,8 +30,8 @@ pub struct Options {
 pub struct Token {
     /// The secret.
     pub secret: String,
-    /// Any URL of that origin.
-    pub origin: Url,
+    /// Any URL of that origin. With none, the secret is sent nowhere.
+    pub origin: Option<Url>,
 }
 
 impl Default for Options {
@@ -49,8 +49,21 @@ impl Default for Options {
 
 impl Options {
     pub(super) fn token_for(&self, url: &Url) -> Option<&str> {
-        let token = self.token.as_ref().filter(|token| token.origin.origin() == url.origin())?;
-        Some(&token.secret)
+        let Token { secret, origin } = self.token.as_ref()?;
+        (origin.as_ref()?.origin() == url.origin()).then_some(secret)
+    }
+
+    /// What to do if that site denies access.
+    pub(super) fn advice_on_denial(&self, site: &Url) -> String {
+        match (&self.token, self.token_for(site)) {
+            (None, _) => "give a token in SKILLSITE_TOKEN or --token-file".to_owned(),
+            (_, Some(_)) => "the site rejected the token; ask its operator for another".to_owned(),
+            (_, None) => format!(
+                "the token was withheld, as it goes only to a site that you name; if it is for \
+                 this one, pass --token-for {}",
+                text::shell_word(site.as_str())
+            ),
+        }
     }
 
     /// The headers that say who is asking.

@@ -25,6 +25,7 @@ pub(super) struct Remote {
     base: Url,
     agent: ureq::Agent,
     headers: Vec<(&'static str, String)>,
+    advice_on_denial: String,
 }
 
 /// One file to fetch.
@@ -46,8 +47,12 @@ impl Remote {
             .timeout_recv_response(timeout)
             .timeout_per_read(timeout)
             .timeout_recv_body(Some(options.timeout * TIMEOUTS_FOR_BODY));
-        let headers = options.headers_for(base);
-        Self { base: base.clone(), agent: settings.build().into(), headers }
+        Self {
+            base: base.clone(),
+            agent: settings.build().into(),
+            headers: options.headers_for(base),
+            advice_on_denial: options.advice_on_denial(base),
+        }
     }
 
     /// An answer with status 200, or 304 if the request has an ETag.
@@ -64,7 +69,7 @@ impl Remote {
                 (300..400, Some(target)) => {
                     return Err(Error::Redirected { location, target: target.into() });
                 }
-                _ => return Err(refusal(location, &answer)),
+                _ => return Err(self.refusal(location, &answer)),
             }
         }
         Err(Error::invalid(location, "it redirects in a circle"))
@@ -103,21 +108,23 @@ impl Remote {
         let is_file = response.status() == 200;
         Answer::read(response, if is_file { request.limit } else { request.limit.max(MIN_LIMIT) })
     }
+
+    fn refusal(&self, location: String, answer: &Answer) -> Error {
+        match (answer.status, serde_json::from_slice::<Problem>(&answer.body).ok()) {
+            (404, _) => Error::Missing { location },
+            (410, Some(problem)) => problem.into(),
+            (status, problem) => {
+                let detail = problem.map(|problem| {
+                    format!(": {}", text::shorten(&text::one_line(&problem.detail), 200))
+                });
+                let advice = matches!(status, 401 | 403).then(|| self.advice_on_denial.clone());
+                Error::Refused { location, status, detail: detail.unwrap_or_default(), advice }
+            }
+        }
+    }
 }
 
 fn busy(answer: &Answer) -> String {
     let advice = answer.retry_after().map(|wait| format!("; try again in {} s", wait.as_secs()));
     format!("it answered {}{}", answer.status, advice.unwrap_or_default())
-}
-
-fn refusal(location: String, answer: &Answer) -> Error {
-    match (answer.status, serde_json::from_slice::<Problem>(&answer.body).ok()) {
-        (404, _) => Error::Missing { location },
-        (410, Some(problem)) => problem.into(),
-        (status, problem) => {
-            let detail =
-                problem.map(|problem| format!(": {}", text::shorten(&problem.detail, 200)));
-            Error::Refused { location, status, detail: detail.unwrap_or_default() }
-        }
-    }
 }
