@@ -6,7 +6,10 @@ use std::{
 };
 
 use skillsite_build::{BaseUrl, Mode, Report};
-use skillsite_model::text::{count, shell_word};
+use skillsite_model::{
+    RelativePath,
+    text::{count, shell_word},
+};
 use skillsite_source::{Catalog, Unreleased};
 
 use super::source::{Project, SourceArgs};
@@ -120,7 +123,7 @@ fn accept(catalog: &Catalog, root: &Path, out: &Path, skip_invalid: bool) -> Out
 }
 
 fn check(report: &Report, out: &Path) -> Outcome {
-    let mut stale: Vec<(&String, &str)> =
+    let mut stale: Vec<(&RelativePath, &str)> =
         report.written.iter().map(|path| (path, "differs or is missing")).collect();
     stale.extend(report.removed.iter().map(|path| (path, "is left over")));
     if stale.is_empty() {

@@ -23,9 +23,11 @@ const MIN_VERSIONS: usize = 100;
 #[derive(Serialize, Deserialize)]
 struct Stored {
     seal: Sha256,
-    /// In the order of the catalog.
-    skills: Vec<Built>,
+    skills: Skills,
 }
+
+/// In the order of the catalog, each with the positions of its files in the manifest.
+type Skills = Vec<(Built, Vec<usize>)>;
 
 /// One skill's build.
 #[derive(Serialize, Deserialize)]
@@ -33,15 +35,13 @@ pub(crate) struct Built {
     pub(crate) inputs: Sha256,
     /// The cost of its latest document, which listings need and only a full build can tell.
     pub(crate) tokens: u64,
-    /// Where its files stand in the manifest.
-    pub(crate) files: Vec<usize>,
 }
 
 pub(crate) struct Memo<'a> {
     site: Site<'a>,
     dist: &'a Dist,
     path: Option<PathBuf>,
-    earlier: Option<(Stamp, Vec<Built>)>,
+    earlier: Option<(Stamp, Skills)>,
 }
 
 impl<'a> Memo<'a> {
@@ -60,19 +60,19 @@ impl<'a> Memo<'a> {
     /// The files and the cost of the skill at this position, if all of that can stay as it is.
     pub(crate) fn recall(&self, position: usize, inputs: Sha256) -> Option<(Part, u64)> {
         let (manifest, skills) = self.earlier.as_ref()?;
-        let built = skills.get(position).filter(|built| built.inputs == inputs)?;
-        Some((self.dist.keep(&built.files, *manifest)?, built.tokens))
+        let (built, files) = skills.get(position).filter(|(built, _)| built.inputs == inputs)?;
+        Some((self.dist.keep(files, *manifest)?, built.tokens))
     }
 
     /// A memo that cannot be written, or is cut short, costs the next build only time.
-    pub(crate) fn save(&self, skills: Vec<Built>) -> Option<()> {
+    pub(crate) fn save(&self, skills: Skills) -> Option<()> {
         let path = self.path.as_ref()?;
         let seal = self.seal(self.dist.manifest_stamp()?)?;
         std::fs::create_dir_all(path.parent()?).ok()?;
         std::fs::write(path, to_json(&Stored { seal, skills })).ok()
     }
 
-    fn read(&self) -> Option<(Stamp, Vec<Built>)> {
+    fn read(&self) -> Option<(Stamp, Skills)> {
         let manifest = self.dist.manifest_stamp()?;
         let stored: Stored =
             serde_json::from_slice(&std::fs::read(self.path.as_ref()?).ok()?).ok()?;

@@ -5,64 +5,45 @@ use std::{
     fs, io,
 };
 
-use rayon::prelude::*;
-use skillsite_model::{DIST_FORMAT, Manifest, RelativePath, layout, to_json};
+use skillsite_model::{Manifest, RelativePath, layout};
 
 use super::{Dist, JOURNAL, Mode, Part, RefusedOutput, absent_is_fine, folders_of};
 use crate::{Error, Report};
 
-/// The whole of a new dist, staged.
-pub(crate) struct Draft {
-    pub(crate) manifest: Manifest,
-    changed: Vec<RelativePath>,
-}
-
-impl Draft {
-    /// Tells `placed` the number of each file's part, and the file's position in the manifest.
-    pub(crate) fn join(
-        parts: Vec<Part>,
-        ledger: bool,
-        mut placed: impl FnMut(usize, usize),
-    ) -> Self {
-        let mut files = Vec::with_capacity(parts.iter().map(|part| part.files.len()).sum());
-        let mut changed = Vec::new();
-        for (number, part) in parts.into_iter().enumerate() {
-            files.extend(part.files.into_iter().map(|(path, entry)| (path, entry, number)));
-            changed.extend(part.changed);
-        }
-        files.par_sort_by(|a, b| a.0.cmp(&b.0));
-        let files = files.into_iter().enumerate().map(|(position, (path, entry, part))| {
-            placed(part, position);
-            (path, entry)
-        });
-        Self { manifest: Manifest { format: DIST_FORMAT, ledger, files: files.collect() }, changed }
-    }
-}
+/// What the manifest spends on a file besides its path.
+const BYTES_PER_ENTRY: usize = 100;
 
 impl Dist {
-    pub(crate) fn commit(&self, draft: &Draft, report: &mut Report) -> Result<(), Error> {
-        let manifest = &draft.manifest;
-        let output = self.output();
-        output.put(layout::MANIFEST.to_owned(), &to_json(manifest))?;
-        let last = output.finish().changed;
-
+    /// `changed` are the staged paths, each after what it links to.
+    pub(crate) fn commit(
+        &self,
+        manifest: &Manifest,
+        mut changed: Vec<RelativePath>,
+    ) -> Result<Report, Error> {
+        changed.extend(self.put_manifest(manifest)?.changed);
         let is_stale = |path: &&RelativePath| {
             !manifest.files.contains_key(*path) && path.as_str() != layout::MANIFEST
         };
-        let mut stale: Vec<&str> =
-            self.owned.paths().filter(is_stale).map(RelativePath::as_str).collect();
-        stale.sort_unstable();
-        let mut changed: Vec<&str> =
-            draft.changed.iter().chain(&last).map(RelativePath::as_str).collect();
-        changed.sort_by_key(|path| !path.starts_with("skills/"));
-
+        let stale: Vec<RelativePath> = self.owned.paths().filter(is_stale).cloned().collect();
         if self.mode == Mode::Write {
-            self.apply(&changed, &stale)?;
+            let (mut in_order, listings): (Vec<&str>, Vec<&str>) = changed
+                .iter()
+                .map(RelativePath::as_str)
+                .partition(|path| path.starts_with("skills/"));
+            in_order.extend(listings);
+            self.apply(&in_order, &stale.iter().map(RelativePath::as_str).collect::<Vec<_>>())?;
         }
-        report.files = manifest.files.len() + 1;
-        report.written = changed.into_iter().map(str::to_owned).collect();
-        report.removed = stale.into_iter().map(str::to_owned).collect();
-        Ok(())
+        let files = manifest.files.len() + 1;
+        Ok(Report { files, written: changed, removed: stale, ..Report::default() })
+    }
+
+    fn put_manifest(&self, manifest: &Manifest) -> io::Result<Part> {
+        let sizes = manifest.files.keys().map(|path| path.as_str().len() + BYTES_PER_ENTRY);
+        let mut json = Vec::with_capacity(sizes.sum());
+        serde_json::to_writer(&mut json, manifest)?;
+        let output = self.output();
+        output.put(layout::MANIFEST.to_owned(), &json)?;
+        Ok(output.finish())
     }
 
     fn apply(&self, changed: &[&str], stale: &[&str]) -> Result<(), Error> {

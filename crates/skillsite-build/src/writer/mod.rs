@@ -6,6 +6,7 @@
 //! can tell its leftovers from the user's files.
 
 mod commit;
+mod draft;
 mod output;
 mod ownership;
 mod unchanged;
@@ -17,7 +18,7 @@ use std::{
     sync::Mutex,
 };
 
-pub(crate) use commit::Draft;
+pub(crate) use draft::Draft;
 pub(crate) use output::{Output, Part};
 use ownership::Owned;
 pub use ownership::{RefusedOutput, check_paths};
