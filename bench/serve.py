@@ -24,6 +24,7 @@ ROUNDS = 9
 SECONDS_A_ROUND = 1
 CONNECTIONS = 64
 RELOADS = 4
+BROTLI = {"accept-encoding": "br"}
 
 # wrk sends the requests of a file, which are ready for the wire, in turn.
 WRK_SCRIPT = r"""
@@ -74,7 +75,7 @@ def throughput(bench: Bench, dist: Path) -> None:
                 "the floor: a bare socket loop": (bare, ranges),
             }
             if status == 200:
-                brotli = [replace(request, headers={"accept-encoding": "br"}) for request in ranges]
+                brotli = [replace(request, headers=BROTLI) for request in ranges]
                 loads["skillsite, to clients that take brotli"] = (ours, getting(200, ours, brotli))
             # The servers take turns, so that a slow spell of the machine hits them all.
             rounds = [[rate(bench, *load) for load in loads.values()] for _ in range(ROUNDS)]
@@ -103,9 +104,9 @@ def questions(bench: Bench, dist: Path) -> None:
     workloads = {
         "first search": [Request("/api/search?q=first")],
         "search": [Request(f"/api/search?q={quote(query)}") for query in queries],
+        "search, as brotli": [Request(f"/api/search?q={quote(q)}", BROTLI) for q in queries],
         "every document, as brotli": [
-            Request(f"/api/skills/{skill['id']}", {"accept-encoding": "br"})
-            for skill in index_of(dist)
+            Request(f"/api/skills/{skill['id']}", BROTLI) for skill in index_of(dist)
         ],
         "unknown id": [Request(f"/api/skills/x{skill['id']}") for skill in skills[:100]],
         "MCP search_skills": [tool("search_skills", query=query) for query in queries],

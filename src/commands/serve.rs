@@ -1,6 +1,7 @@
 //! `skillsite serve`.
 
 use std::{
+    ffi::c_long,
     net::{IpAddr, SocketAddr, ToSocketAddrs},
     num::NonZeroU32,
     path::PathBuf,
@@ -14,6 +15,10 @@ use crate::{
     console,
     failure::{Failure, Outcome},
 };
+
+/// The allocator keeps freed memory for reuse, which after a large site's reload is tens of MB.
+/// Blocks of this size go straight back to the system; a compressor's tables stay below it.
+const GIVEN_BACK_KIB: c_long = 2048;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -53,8 +58,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    // By default the allocator keeps what a reload frees, which for a large site is tens of MB.
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_immediate_size, GIVEN_BACK_KIB);
     let log_target = |path: PathBuf| {
         if path.as_os_str() == "-" { LogTarget::Stdout } else { LogTarget::File(path) }
     };
@@ -90,7 +94,11 @@ pub(crate) fn run(args: Args) -> Outcome {
 
 fn report(event: Event) {
     match event {
-        Event::Reloaded(skills) => console::note(format!("Reloaded {}", count(skills, "skill"))),
+        Event::Reloaded(skills) => {
+            // The site before has left many small blocks, which nothing will need.
+            mimalloc::collect(true);
+            console::note(format!("Reloaded {}", count(skills, "skill")));
+        }
         Event::TokensReloaded(tokens) => console::note(format!("Read {}", count(tokens, "token"))),
         Event::ReloadFailed(error) => {
             console::warning(format!("{error}; the last good site stays"))
