@@ -122,6 +122,7 @@ impl<'a> Output<'a> {
     }
 }
 
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has the executable bit"))]
 fn create(path: &Path, pieces: &[&[u8]], executable: bool) -> io::Result<()> {
     let mut options = File::options();
     #[cfg(unix)]
