@@ -178,9 +178,12 @@ fn wait_for_dependants(versions: &[Declared], lifecycles: &mut [Lifecycle]) {
     }
     let is_implied = |position: usize| versions[position].lifecycle.end() == End::Never;
 
-    // Earliest first, since each dependant may keep a major alive for the next.
+    // Earliest first, since each dependant may keep a major alive for the next. Of one day, the
+    // longest-lived first, so that a chain is walked once and not once for each of its links.
     let mut pending: Vec<usize> = (0..versions.len()).collect();
-    pending.sort_by_key(|&position| std::cmp::Reverse(lifecycles[position].released));
+    pending.sort_by_key(|&position| {
+        (std::cmp::Reverse(lifecycles[position].released), lifecycles[position].end())
+    });
     while let Some(dependant) = pending.pop() {
         let needed_from = lifecycles[dependant].released.map_or(End::Past, End::On);
         let needed_until = lifecycles[dependant].end();

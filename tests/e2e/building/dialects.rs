@@ -180,3 +180,8 @@ fn lists_keep_what_was_typed() {
         [&json!(["甲", "乙", "c"]), &json!(["#a", "#b"])]
     );
 }
+
+#[test]
+fn a_pasted_colour_code_is_named() {
+    Project::new().skill("a", "note: \u{1B}[1mbold").run("build").fails().says("control character");
+}

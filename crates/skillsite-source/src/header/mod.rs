@@ -176,6 +176,8 @@ fn typing_slip(text: &str, offset: usize) -> Option<(Range<usize>, &'static str)
         let at = start + line.len() - after_key.len();
         if line[..indent].contains(|c| c != ' ') {
             Some((start..start + indent, "indent with ordinary spaces, not tabs or wide spaces"))
+        } else if let Some(at) = line.find(|c: char| c.is_control() && c != '\t') {
+            Some((start + at..start + at + 1, "delete this control character"))
         } else if after_key.starts_with('：') {
             Some((at..at + '：'.len_utf8(), "write an ASCII colon and a space after the key"))
         } else {
