@@ -21,9 +21,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let text = skill.published_text(&skill.version());
         let header = &text[frontmatter::split(&text).unwrap().header];
         assert!(frontmatter::to_json(&text).is_some(), "{text}");
+        let is_authors = |error: &serde_yaml::Error| {
+            let line = error.location().and_then(|at| header.lines().nth(at.line() - 1));
+            line.is_none_or(|line| skill.file.text.contains(line))
+        };
         let header: serde_yaml::Value = match serde_yaml::from_str(header) {
             // That reader knows YAML 1.1, and an author's valid YAML 1.2 is published as it is.
-            Err(_) if skill.file.text.contains(header) => continue,
+            Err(error) if is_authors(&error) => continue,
             read => read.expect(header),
         };
         assert_eq!(header["name"].as_str(), Some(skill.id.as_str()), "{text}");

@@ -183,5 +183,5 @@ fn lists_keep_what_was_typed() {
 
 #[test]
 fn a_pasted_colour_code_is_named() {
-    Project::new().skill("a", "note: \u{1B}[1mbold").run("build").fails().says("control character");
+    Project::new().skill("a", "\u{1B}[1mnote: bold").run("build").fails().says("control character");
 }
