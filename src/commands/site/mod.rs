@@ -160,7 +160,7 @@ pub(crate) fn explain(error: Error) -> Failure {
     error.hint().map(quoted).into_iter().fold(Failure::new(message), Failure::hint)
 }
 
-/// A site's words in a message, where they can neither pass for another message nor fill the screen.
+/// A site's words in a message, where they cannot pass for another one or fill the screen.
 pub(crate) fn quoted(words: &str) -> String {
     text::shorten(&text::one_line(words), MAX_QUOTED).into_owned()
 }

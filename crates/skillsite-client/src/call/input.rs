@@ -8,7 +8,7 @@ use skillsite_model::{
 
 use super::{Code, Failure, dates};
 
-/// The most schemas that one walk visits and bytes that it copies, since a schema may refer to itself.
+/// The most schemas that one walk visits and bytes that it copies: a schema may refer to itself.
 const BUDGET: usize = 1_000_000;
 /// What each byte of input adds to that, so that a long input is completed to its end.
 const BUDGET_PER_BYTE: usize = 64;

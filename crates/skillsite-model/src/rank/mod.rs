@@ -76,7 +76,7 @@ impl Ranker {
         let mut found: Vec<(f32, usize)> = (self.scores(&words).into_iter().zip(0..))
             .filter(|&(score, skill)| score > 0.0 && is_wanted(&self.skills[skill]))
             .collect();
-        // The same skills are looked at and judged whatever the limit, which decides only the length.
+        // The same skills are judged whatever the limit, which decides only the length.
         keep_best(&mut found, MAX_LIMIT);
         self.add_phrases(&mut found, &words);
         let ending = found.iter_mut().filter(|(_, skill)| self.skills[*skill].entry.deprecated);
