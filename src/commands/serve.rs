@@ -16,10 +16,6 @@ use crate::{
     failure::{Failure, Outcome},
 };
 
-/// The allocator keeps freed memory for reuse, which after a large site's reload is tens of MB.
-/// Blocks of this size go straight back to the system; a compressor's tables stay below it.
-const GIVEN_BACK_KIB: c_long = 2048;
-
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The built site
@@ -58,7 +54,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_immediate_size, GIVEN_BACK_KIB);
+    give_memory_back_early();
     let log_target = |path: PathBuf| {
         if path.as_os_str() == "-" { LogTarget::Stdout } else { LogTarget::File(path) }
     };
@@ -90,6 +86,15 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
     server.run();
     Ok(())
+}
+
+/// The allocator keeps freed memory for reuse, which for a large site is tens of MB. It may keep
+/// only blocks as small as a compressor's tables, and those only while they are in demand.
+fn give_memory_back_early() {
+    const KEPT_BELOW_KIB: c_long = 2048;
+    const KEPT_FOR_MS: c_long = 10;
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_immediate_size, KEPT_BELOW_KIB);
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, KEPT_FOR_MS);
 }
 
 fn report(event: Event) {
