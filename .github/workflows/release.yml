@@ -49,7 +49,7 @@ jobs:
       - name: Pack
         run: |
           mkdir -p "$NAME/completions" packed
-          cp "$RUNNER_TEMP"/bin/* README.md LICENSE "$NAME"
+          cp "$RUNNER_TEMP"/bin/* README.md LICENSE crates/*/LICENSE-* "$NAME"
           skillsite man > "$NAME/skillsite.1"
           skillsite completions bash > "$NAME/completions/skillsite.bash"
           skillsite completions fish > "$NAME/completions/skillsite.fish"

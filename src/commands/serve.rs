@@ -41,7 +41,7 @@ pub(crate) struct Args {
     /// Answer MCP under this host name
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = host)]
     allow_host: Vec<String>,
-    /// Let web pages of this origin use MCP, such as https://app.example.com
+    /// Let web pages of this origin use MCP, such as `https://app.example.com`
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
     allow_origin: Vec<String>,
     /// Append one JSON line a request to this file, or `-` for stdout
@@ -146,7 +146,7 @@ pub(crate) fn host(text: &str) -> Result<String, &'static str> {
 fn origin(text: &str) -> Result<String, &'static str> {
     let uri = text.parse::<Uri>().ok().filter(|_| !text.contains('*'));
     let parts = uri.as_ref().and_then(|uri| Some((uri.scheme_str()?, uri.host()?, uri.port_u16())));
-    match parts.ok_or("expected an origin, such as https://app.example.com")? {
+    match parts.ok_or("expected an origin, such as `https://app.example.com`")? {
         (scheme @ "https", host, Some(443))
         | (scheme @ "http", host, Some(80))
         | (scheme, host, None) => Ok(format!("{scheme}://{host}")),

@@ -21,25 +21,25 @@ fn drive_on_both_hosts(project: &Project, scenario: &str) {
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn words_and_tags_filter_the_list() {
     drive_on_both_hosts(&site(), "filter");
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn links_lead_through_the_site_and_back() {
     drive_on_both_hosts(&site(), "navigate");
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn the_keyboard_is_enough() {
     drive(&site(), "keyboard", "dist");
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn the_copied_command_installs_the_skill() {
     let project = site();
     drive(&project, "copy", "dist");
@@ -47,31 +47,31 @@ fn the_copied_command_installs_the_skill() {
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn axe_finds_nothing_serious_at_either_width_in_light_or_dark() {
     drive(&site(), "accessible", "dist");
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn pages_read_without_javascript() {
     drive(&site(), "noScript", "dist");
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn hostile_text_is_visible_and_does_nothing() {
     drive(&hostile::site(), "hostile", "dist");
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn the_list_stays_light_with_ten_thousand_skills() {
     drive(&site_of(10_000), "large", "dist");
 }
 
 #[test]
-#[ignore = "needs the shared corpus, Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs the shared corpus, Chromium, Node 22 and tests/clients/install"]
 fn a_sample_of_the_corpus_is_accessible_on_a_phone() {
     let project = Project::new();
     project.run_args(&["build", shared("corpus").to_str().unwrap()]).ok();

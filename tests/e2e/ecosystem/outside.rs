@@ -1,4 +1,4 @@
-//! Runs outside programs: pinned by `tests/clients/*/install`, with no telemetry and no network.
+//! Runs outside programs: pinned by `tests/clients/install`, with no telemetry and no network.
 
 use std::{
     env,

@@ -164,7 +164,7 @@ fn stopping_it_leaves_nothing_behind() {
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/browser/install"]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn a_browser_reloads_and_shows_errors() {
     let project = notes();
     let server = dev(&project);

@@ -1,4 +1,4 @@
-//! MCP as outside programs see it. `tests/clients/mcp/install` provides them.
+//! MCP as outside programs see it. `tests/clients/install` provides them.
 
 use std::process::Command;
 
@@ -19,7 +19,7 @@ fn read_skills(project: &Project, server: &Server, args: &[&str]) -> Value {
 }
 
 #[test]
-#[ignore = "needs Node 22 and tests/clients/mcp/install"]
+#[ignore = "needs Node 22 and tests/clients/install"]
 fn the_conformance_suite_passes() {
     let project = site();
     // The suite looks for a sub-folder in the first skill.
@@ -41,7 +41,7 @@ fn the_conformance_suite_passes() {
 }
 
 #[test]
-#[ignore = "needs Node 22 and tests/clients/mcp/install"]
+#[ignore = "needs Node 22 and tests/clients/install"]
 fn the_official_client_verifies_skills_in_both_generations() {
     let project = site();
     project.write("skills/calculator-1.0.0/图.png", b"\x89PNG\0").ok("build");
@@ -62,7 +62,7 @@ fn the_official_client_verifies_skills_in_both_generations() {
 }
 
 #[test]
-#[ignore = "needs the shared corpus, Node 22 and tests/clients/mcp/install"]
+#[ignore = "needs the shared corpus, Node 22 and tests/clients/install"]
 fn the_official_client_verifies_every_skill_of_the_corpus() {
     for source in std::fs::read_dir(shared("corpus")).unwrap() {
         let project = Project::new();
