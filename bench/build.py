@@ -6,6 +6,9 @@ from pathlib import Path
 
 from harness import SHARED, Bench, Usage, call
 
+# More than a skill takes in the output and in the process.
+BYTES_PER_SKILL = 130_000
+
 
 def run(bench: Bench) -> None:
     for count in (1_000, 10_000):
@@ -25,8 +28,9 @@ def run(bench: Bench) -> None:
     real = SHARED / "corpus/wshobson"
     bench.report("cold build, 181 public skills", cold_build(bench, real))
 
-    large = cold_build(bench, bench.catalog(100_000), runs=3)
-    bench.report("cold build, 100,000 skills", f"{large}; {large.seconds / ours.seconds:.1f}x")
+    small, large = (on_warm_memory(bench, count) for count in (10_000, 100_000))
+    bench.report("cold build on warm memory, 10,000 skills", small)
+    bench.report("  100,000 skills", f"{large}; {large.seconds / small.seconds:.1f}x")
     shutil.rmtree(bench.catalog(100_000))
     bench.folder("out")
 
@@ -34,6 +38,20 @@ def run(bench: Bench) -> None:
 def cold_build(bench: Bench, source: Path, runs: int = 5) -> Usage:
     command = [str(bench.binary), "build", str(source), "--out", "out"]
     return bench.measure(command, runs, prepare=partial(bench.folder, "out"))
+
+
+def on_warm_memory(bench: Bench, count: int) -> Usage:
+    """A virtual machine pays its host for each page that it has not used lately, which only a large
+    build runs into. So the room for the output is filled and freed just before."""
+
+    def prepare() -> None:
+        with (bench.folder("out") / "filler").open("wb") as filler:
+            for _ in range(count // 10):
+                filler.write(bytes(10 * BYTES_PER_SKILL))
+        bench.folder("out")
+
+    command = [str(bench.binary), "build", str(bench.catalog(count)), "--out", "out"]
+    return bench.measure(command, 3, prepare=prepare)
 
 
 def rebuild_after_edit(bench: Bench, catalog: Path) -> Usage:

@@ -4,6 +4,7 @@ import argparse
 import importlib
 import os
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from harness import REPOSITORY, Bench
@@ -25,7 +26,9 @@ def main() -> None:
         bench = Bench(binary, Path(scratch), args.seed)
         for area in args.areas or AREAS:
             print(f"\n## {area}", flush=True)
-            importlib.import_module(area).run(bench)
+            # A child's peak memory counts its parent's, so each area gets a fresh parent.
+            with ProcessPoolExecutor(max_workers=1) as fresh:
+                fresh.submit(importlib.import_module(area).run, bench).result()
 
 
 if __name__ == "__main__":
