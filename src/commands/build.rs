@@ -12,7 +12,7 @@ use skillsite_model::{
 };
 use skillsite_source::{Catalog, Unreleased};
 
-use super::source::{Project, SourceArgs};
+use super::source::{NO_SKILL_HINT, Project, SourceArgs};
 use crate::{
     console,
     failure::{Failure, Outcome},
@@ -116,8 +116,7 @@ fn accept(catalog: &Catalog, root: &Path, out: &Path, skip_invalid: bool) -> Out
         // Building nothing over a site would take all of it down.
         let failure =
             Failure::new(format!("{} holds no skill to publish; {untouched}", root.display()));
-        return Err(failure
-            .hint("a skill is a folder with a SKILL.md; `skillsite new my-skill` writes one"));
+        return Err(failure.hint(NO_SKILL_HINT));
     }
     Ok(warnings)
 }

@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 use skillsite_client::{Address, Site};
 use skillsite_model::{
-    Document, SkillId, Status,
+    SkillId, Status,
     eval::{Case, Confusion, Evaluation, QueryReader, Scores, Trial},
     rank::{Profile, Ranker},
     text::count,
@@ -81,7 +81,8 @@ fn share(text: &str) -> Result<f64, &'static str> {
 pub(crate) fn run(args: Args) -> Outcome {
     let project = Project::open(args.source.clone(), false)?;
     let skills = latest_skills(&project)?;
-    let ranker = Ranker::new(skills.iter().map(|skill| profile(skill)));
+    let documents = skills.iter().map(|skill| skill.bare_document(skill.version()));
+    let ranker = Ranker::new(documents.map(|document| Profile::from(&document)));
     let cases = match &args.queries {
         Some(path) => read_queries(path, ranker.skills())?,
         None => own_cases(&skills)?,
@@ -124,23 +125,6 @@ fn latest_skills(project: &Project) -> Outcome<Vec<Arc<Skill>>> {
     });
     skills.dedup_by(|older, newest| older.id == newest.id);
     Ok(skills)
-}
-
-fn profile(skill: &Skill) -> Profile {
-    Profile::from(&Document {
-        id: skill.id.clone(),
-        version: skill.version(),
-        name: skill.name.clone(),
-        intent: skill.intent.clone(),
-        digest: skill.digest,
-        definition: skill.definition.clone(),
-        // The ranker reads none of the rest.
-        tokens: 0,
-        detail: String::new(),
-        files: Vec::new(),
-        extra: Default::default(),
-        deprecated: None,
-    })
 }
 
 fn own_cases(skills: &[Arc<Skill>]) -> Outcome<Vec<Case>> {

@@ -13,6 +13,10 @@ use crate::{
     settings::{self, Settings},
 };
 
+/// What to say of a source folder that holds no skill.
+pub(super) const NO_SKILL_HINT: &str =
+    "a skill is a folder with a SKILL.md; `skillsite new my-skill` writes one";
+
 /// The flags that choose the source and the day.
 #[derive(clap::Args, Clone, Default)]
 pub(crate) struct SourceArgs {

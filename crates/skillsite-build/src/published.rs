@@ -159,17 +159,9 @@ pub(crate) fn outline(
 fn document(version: &CatalogVersion, skill: &Skill, main: &FileEntry) -> Document {
     let bundled = skill.files.iter().map(|file| &file.entry);
     Document {
-        id: version.id.clone(),
-        version: version.version.clone(),
-        name: skill.name.clone(),
-        intent: skill.intent.clone(),
-        digest: version.digest,
-        tokens: 0,
-        definition: skill.definition.clone(),
-        detail: String::new(),
         files: std::iter::once(main).chain(bundled).cloned().collect(),
-        extra: skill.extra.clone(),
         deprecated: version.lifecycle.deprecation.clone(),
+        ..skill.bare_document(version.version.clone())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use skillsite_model::{
-    Definition, Digest, JsonObject, Sha256, Sha256Writer, SkillId, Version,
+    Definition, Digest, Document, JsonObject, Sha256, Sha256Writer, SkillId, Version,
     frontmatter::{Entry, Node},
     layout::SKILL_FILE,
     lifecycle::Lifecycle,
@@ -92,6 +92,24 @@ impl Skill {
     /// The HTML comments before the frontmatter, such as a generator's banner.
     pub(crate) fn banner(&self) -> &str {
         self.file.text[..self.header.split.start].trim()
+    }
+
+    /// Its document as that version, without what only a build can tell: the detail, the files,
+    /// the cost and any deprecation.
+    pub fn bare_document(&self, version: Version) -> Document {
+        Document {
+            id: self.id.clone(),
+            version,
+            name: self.name.clone(),
+            intent: self.intent.clone(),
+            digest: self.digest,
+            tokens: 0,
+            definition: self.definition.clone(),
+            detail: String::new(),
+            files: Vec::new(),
+            extra: self.extra.clone(),
+            deprecated: None,
+        }
     }
 
     /// The main file without the differences that no reader sees: blank lines before the

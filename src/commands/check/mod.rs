@@ -9,7 +9,7 @@ use std::path::Path;
 use skillsite_model::text::count;
 use skillsite_source::{Diagnostic, Level, Unreleased, lint};
 
-use super::source::{Project, SourceArgs};
+use super::source::{NO_SKILL_HINT, Project, SourceArgs};
 use crate::{
     console,
     failure::{Failure, Outcome},
@@ -81,8 +81,7 @@ fn sum_up(found: &[Diagnostic], skills: usize, root: &Path) -> Outcome {
     let (errors, warnings, notes) = (at(Level::Error), at(Level::Warning), at(Level::Note));
     if skills == 0 && errors == 0 {
         let failure = Failure::new(format!("{} holds no skill to check", root.display()));
-        return Err(failure
-            .hint("a skill is a folder with a SKILL.md; `skillsite new my-skill` writes one"));
+        return Err(failure.hint(NO_SKILL_HINT));
     }
     let counts = [(errors, "error"), (warnings, "warning"), (notes, "note")];
     let counts: Vec<String> = counts
