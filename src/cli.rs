@@ -62,7 +62,7 @@ pub(crate) enum Command {
     Outdated(outdated::Args),
     /// Show what changes between two versions of a skill
     Diff(diff::Args),
-    /// Check an input and send it to a skill's endpoint
+    /// Check an input and give it to a skill's endpoint or command
     Call(call::Args),
     /// Run a skill's script in a sandbox
     Run(run::Args),

@@ -1,19 +1,21 @@
 //! `skillsite call`.
 
 use std::{
+    env,
     io::{self, IsTerminal},
     path::PathBuf,
     time::Instant,
 };
 
 use serde_json::json;
-use skillsite_client::{
-    call::{self, Call, Consent, KeyTie, Log, Progress},
-    install::Named,
-};
-use skillsite_model::{Document, SkillRef, to_json};
+use skillsite_client::install::Named;
+use skillsite_model::{Document, SkillRef, text::shell_word, to_json};
+use skillsite_run::call::{self, Call, Callable, Code, Consent, KeyTie, Log, Options, Progress};
 
-use super::site::{self, SiteArgs, hints};
+use super::{
+    run::{SandboxArgs, denial_hint},
+    site::{self, SiteArgs, hints},
+};
 use crate::{
     console,
     failure::{Failure, Outcome},
@@ -25,7 +27,7 @@ pub(crate) struct Args {
     /// The input as JSON, @FILE to read it from a file, or - for stdin
     #[arg(long, value_name = "JSON", default_value = "{}", allow_hyphen_values = true)]
     input: String,
-    /// Check the input and print the request, without sending it
+    /// Check the input and print the request or the command, without making the call
     #[arg(long)]
     dry_run: bool,
     /// Agree to a call that writes or has side effects
@@ -43,6 +45,8 @@ pub(crate) struct Args {
     /// Append the skill, version, outcome and time to this file, for `stats`
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
     #[command(flatten)]
     site: SiteArgs,
     /// The skill, and an npm range of versions [default: the latest]
@@ -99,21 +103,27 @@ pub(crate) fn run(args: Args) -> Outcome {
     site::warn_if_deprecated(&skill.id, &skill.version, skill.deprecated.as_ref());
     let mut log = args.log.as_deref().filter(|_| !args.dry_run).map(Log::open).transpose()?;
 
-    let ties = key_ties(&args, skill)?;
-    let mut call = Call::prepare(site, skill, &input);
-    if let Ok(call) = &mut call {
-        for (name, value) in &headers {
-            call.set_header(name, value);
+    let mut consent = Consent {
+        hosts: args.allow_host.clone(),
+        keys: key_ties(&args, skill)?,
+        sandbox: args.sandbox.grants().resolved()?,
+        writes: args.yes,
+    };
+    let options = Options {
+        hard_timeout: None,
+        headers,
+        limits: args.sandbox.limits(),
+        working_folder: env::current_dir().ok(),
+    };
+    let call = Callable::prepare(site, skill.clone()).and_then(|it| it.check(&input, options));
+    if let Ok(call) = &call {
+        if args.dry_run {
+            return preview(call, &consent);
         }
+        consent.writes |= ask(skill, call, &consent);
     }
-    if let (Ok(call), true) = (&call, args.dry_run) {
-        return preview(&args, call, &ties);
-    }
-    let confirmed = args.yes || call.as_ref().is_ok_and(|call| ask(&args, skill, call, &ties));
     let started = Instant::now();
-    let result = call.and_then(|call| {
-        call.send(&Consent { hosts: &args.allow_host, keys: &ties, confirmed }, report)
-    });
+    let result = call.and_then(|call| call.send_reporting(&consent, &report));
     let recorded =
         log.as_mut().map(|log| log.record(skill, result.as_ref().err(), started.elapsed()));
     // The call has happened, so its result matters more than its record.
@@ -123,31 +133,30 @@ pub(crate) fn run(args: Args) -> Outcome {
     site::print_json(result.map_err(fail)?)
 }
 
-fn preview(args: &Args, call: &Call, ties: &[KeyTie]) -> Outcome {
-    site::print_json(to_json(&call.request))?;
-    if !call.may_reach(&args.allow_host) {
-        console::hint(format!("sending it needs --allow-host {}", call.request.host()));
+fn preview(call: &Call, consent: &Consent) -> Outcome {
+    site::print_json(to_json(&call.action()))?;
+    let missing = call.missing(consent);
+    for host in &missing.hosts {
+        console::hint(format!("sending it needs --allow-host {host}"));
     }
-    for variable in call.untied_keys(ties) {
-        let origin = call.request.url.origin().ascii_serialization();
-        let tie = skillsite_model::text::shell_word(&format!("{variable}={origin}")).to_string();
-        console::hint(format!("sending it needs --allow-key {tie}"));
+    for tie in &missing.keys {
+        console::hint(format!("sending it needs --allow-key {}", shell_word(&tie.to_string())));
     }
-    if call.needs_confirmation() && !args.yes {
+    if missing.writes {
         console::hint("sending it needs a confirmation, or --yes");
     }
     Ok(())
 }
 
 /// Asks the person at the terminal, if there is one and nothing else stops the call.
-fn ask(args: &Args, skill: &Document, call: &Call, ties: &[KeyTie]) -> bool {
+fn ask(skill: &Document, call: &Call, consent: &Consent) -> bool {
     let is_attended = io::stdin().is_terminal() && io::stderr().is_terminal();
-    let is_allowed = call.may_reach(&args.allow_host) && call.untied_keys(ties).is_empty();
-    if !(is_attended && call.needs_confirmation() && is_allowed) {
+    let only_confirmation = Consent { writes: true, ..Consent::default() };
+    if !is_attended || call.missing(consent) != only_confirmation {
         return false;
     }
-    let request = json!(call.request);
-    console::note(format!("{} writes or has side effects:\n{request:#}\nSend it? [y/N]", skill.id));
+    let action = json!(call.action());
+    console::note(format!("{} writes or has side effects:\n{action:#}\nSend it? [y/N]", skill.id));
     let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
     matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }
@@ -170,11 +179,29 @@ fn print_site_error(error: &skillsite_client::Error) {
 }
 
 fn fail(mut failure: call::Failure) -> Failure {
-    if let Some(hint) = hints::for_call(failure.code) {
-        failure = failure.with_hint(hint);
+    if let Some(hint) = hint_for(&failure) {
+        failure = failure.with_hint(&hint);
     }
     print_error(&failure);
     Failure::new(site::quoted(&failure.detail)).hint(site::quoted(&failure.hint))
+}
+
+/// The hint for a failed call, where a command or a flag is the remedy.
+fn hint_for(failure: &call::Failure) -> Option<String> {
+    if let Some(denial) = &failure.denial {
+        return Some(denial_hint(denial));
+    }
+    let hint = match failure.code {
+        Code::NotCallable => "Read the skill with `get` and follow it.",
+        Code::HostNotAllowed => "If the user trusts that host, pass it to --allow-host.",
+        Code::KeyNotAllowed => "If the user agrees to that, pass --allow-key VARIABLE=ORIGIN.",
+        Code::NotConfirmed => "Ask the user, and pass --yes if they agree.",
+        Code::LimitExceeded if !failure.has_advice() => {
+            "If the user agrees, raise the limit with one of the --max flags."
+        }
+        _ => return None,
+    };
+    Some(hint.to_owned())
 }
 
 fn print_error(error: &impl serde::Serialize) {

@@ -1,13 +1,15 @@
 //! `skillsite run`.
 
-use std::{env, ffi::OsString, io, path::PathBuf, time::Duration};
+use std::{env, ffi::OsString, path::PathBuf, time::Duration};
 
+use skillsite_client::install::Named;
 use skillsite_model::{
     Document, RelativePath, SkillRef,
     text::{nearest, shell_word},
 };
-use skillsite_run::sandbox::{
-    self, Denial, Ending, Grants, Limit, Limits, Request, SkillFolder, Streams,
+use skillsite_run::{
+    fetch_skill,
+    sandbox::{self, Denial, Ending, Grants, Limit, Limits, Request, Streams},
 };
 
 use super::site::{self, Access, Operand};
@@ -98,17 +100,14 @@ impl SandboxArgs {
 pub(crate) fn run(args: Args) -> Outcome {
     let (operand, wanted) = site_and_skill(&args.operands)?;
     let sites = args.access.select(operand.as_ref())?.open()?;
-    let (site, fetched) =
-        site::read_owner(&sites, wanted.id.as_str(), |site, _| site.skill(&wanted))?;
+    let (site, fetched) = site::read_owner(&sites, &wanted.name, |site, id| {
+        site.skill(&SkillRef { id: id.clone(), range: wanted.range.clone() })
+    })?;
     let document = fetched.document;
     site::warn_if_deprecated(&document.id, &document.version, document.deprecated.as_ref());
     let script = find_script(&document, &args.command_line[0].to_string_lossy())?;
 
-    let skill = SkillFolder::new()?;
-    site.fetch_files(&[&document], |_, file, bytes| {
-        Ok(skill.add(file, bytes).map_err(io::Error::other)?)
-    })
-    .map_err(site::explain)?;
+    let skill = fetch_skill(site, &document).map_err(site::explain)?;
     let finished = sandbox::run(&Request {
         skill: &skill,
         script,
@@ -131,7 +130,7 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 /// clap can skip only the last operand but one, and here the script comes last.
-fn site_and_skill(operands: &[String]) -> Outcome<(Option<Operand>, SkillRef)> {
+fn site_and_skill(operands: &[String]) -> Outcome<(Option<Operand>, Named)> {
     let (site, skill) = match operands {
         [skill] => (None, skill),
         [site, skill] => (Some(site.parse().map_err(Failure::usage)?), skill),

@@ -1,13 +1,12 @@
-//! The agent's side of a skill site: fetch, cache, verify, install and call.
+//! The agent's side of a skill site: fetch, cache, verify and install.
 //!
 //! A [`Site`] is a running server, a static host or a dist folder. All three are read by one code
 //! path, through dist's own files and the model's resolver, so they give the same answers. Whatever
 //! a site sends is limited in size and checked before it is kept, and nothing of it is ever run.
 
-pub mod call;
 mod error;
 mod files;
-mod http;
+pub mod http;
 pub mod install;
 pub mod named;
 mod site;

@@ -17,7 +17,7 @@ pub(super) static LINTS: &[Lint] = &[
     Lint {
         rule: advice(
             "few-failure-modes",
-            "A skill with steps or an endpoint names fewer than two ways to fail; `error_codes` count too. An agent that meets an unlisted failure makes up a remedy.",
+            "A skill with steps, an endpoint or a command names fewer than two ways to fail; `error_codes` count too. An agent that meets an unlisted failure makes up a remedy.",
             "list at least two under `failure_modes`, each with a `condition` and an `action`",
         ),
         audience: Audience::Tools,
@@ -44,7 +44,7 @@ pub(super) static LINTS: &[Lint] = &[
     Lint {
         rule: advice(
             "endpoint-limits",
-            "An endpoint asks for more than two retries, for retries of a call that is not idempotent, or for timeouts that are not in the order soft, hard, total.",
+            "An endpoint asks for more than two retries, or for retries of a call that is not idempotent; or the timeouts of a call are not in the order soft, hard, total.",
             "correct `retries`, `idempotent` or `timeouts`",
         ),
         audience: Audience::Tools,
@@ -90,11 +90,11 @@ fn few_failure_modes(subject: &Subject, found: &mut Findings) {
     let is_due = match skill.dialect {
         // Where the key is absent, the reader has already asked for it.
         Dialect::Structured => subject.value(&["failure_modes"]).is_some_and(|it| !it.is_null()),
-        Dialect::AgentSkill => listed > 0 || fields.endpoint.is_some() || !fields.steps.is_empty(),
+        Dialect::AgentSkill => listed > 0 || fields.is_callable() || !fields.steps.is_empty(),
     };
     if is_due && listed < MIN_FAILURE_MODES {
         found.at(
-            subject.key_span(&["failure_modes", "error_codes", "steps", "endpoint"]),
+            subject.key_span(&["failure_modes", "error_codes", "steps", "endpoint", "command"]),
             format!("the skill names {}, and needs two", count(listed, "failure mode")),
         );
     }
@@ -140,17 +140,26 @@ fn unbounded_retry(subject: &Subject, found: &mut Findings) {
 }
 
 fn endpoint_limits(subject: &Subject, found: &mut Findings) {
-    let Some(endpoint) = &subject.skill.definition.endpoint else { return };
-    let mut report = |key, message| found.at(subject.find("endpoint", key), message);
-    match endpoint.retries.unwrap_or_default() {
-        1.. if endpoint.idempotent == Some(false) => {
-            report("retries", "a call that is not idempotent is never retried");
+    let fields = &subject.skill.definition;
+    if let Some(endpoint) = &fields.endpoint {
+        let mut report = |message| found.at(subject.find("endpoint", "retries"), message);
+        match endpoint.retries.unwrap_or_default() {
+            1.. if endpoint.idempotent == Some(false) => {
+                report("a call that is not idempotent is never retried");
+            }
+            3.. => report("more than two retries add load to a service that is failing"),
+            _ => {}
         }
-        3.. => report("retries", "more than two retries add load to a service that is failing"),
-        _ => {}
     }
-    let limits = endpoint.timeouts.iter().flat_map(|it| [it.soft_ms, it.hard_ms, it.total_ms]);
-    if !limits.flatten().is_sorted() {
-        report("timeouts", "the timeouts are not in the order soft, hard, total");
+    let declared = [
+        ("endpoint", fields.endpoint.as_ref().and_then(|it| it.timeouts)),
+        ("command", fields.command.as_ref().and_then(|it| it.timeouts)),
+    ];
+    for (key, timeouts) in declared {
+        let limits = timeouts.iter().flat_map(|it| [it.soft_ms, it.hard_ms, it.total_ms]);
+        if !limits.flatten().is_sorted() {
+            let message = "the timeouts are not in the order soft, hard, total";
+            found.at(subject.find(key, "timeouts"), message);
+        }
     }
 }

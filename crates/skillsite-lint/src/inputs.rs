@@ -45,7 +45,7 @@ pub(super) static LINTS: &[Lint] = &[
     Lint {
         rule: advice(
             "missing-example",
-            "A skill that is structured or has an endpoint shows no whole call.",
+            "A skill that is structured or can be called shows no whole call.",
             "add `examples:` with an `input` and the `output` that it gives",
         ),
         audience: Audience::Tools,
@@ -135,10 +135,13 @@ fn missing_example(subject: &Subject, found: &mut Findings) {
     let is_due = match skill.dialect {
         // Where the key is absent, the reader has already asked for it.
         Dialect::Structured => subject.value(&["examples"]).is_some_and(|node| !node.is_null()),
-        Dialect::AgentSkill => fields.endpoint.is_some(),
+        Dialect::AgentSkill => fields.is_callable(),
     };
     if is_due && fields.examples.is_empty() {
-        found.at(subject.key_span(&["examples", "endpoint"]), "the skill has no example of a call");
+        found.at(
+            subject.key_span(&["examples", "endpoint", "command"]),
+            "the skill has no example of a call",
+        );
     }
 }
 

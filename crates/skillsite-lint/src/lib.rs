@@ -6,6 +6,7 @@
 
 mod clients;
 mod collection;
+mod command;
 mod failures;
 mod inputs;
 mod keys;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use skillsite_source::{Diagnostic, Level, Policy, Rule, WorkingSkill};
 
 use super::{
-    clients, collection, failures, inputs, keys, links,
+    clients, collection, command, failures, inputs, keys, links,
     lint::{Audience, Findings, Lint},
     paths, safety, scripts,
     settings::Settings,
@@ -27,6 +27,7 @@ static LINTS: &[&[Lint]] = &[
     links::LINTS,
     paths::LINTS,
     scripts::LINTS,
+    command::LINTS,
     keys::LINTS,
     standard::LINTS,
 ];

@@ -85,6 +85,10 @@ fn undeclared_side_effects(subject: &Subject, found: &mut Findings) {
             let message = format!("the skill calls {method}, and declares no side effects");
             found.at(subject.find("endpoint", method), message);
         }
+        Some(Write::Command) => {
+            let message = "the skill runs a command, and declares no side effects";
+            found.at(subject.key_span(&["command"]), message);
+        }
         None if !fields.has_reading_level() && CHANGES_THINGS.is_match(&subject.skill.intent) => {
             let message = "the skill changes something, and declares no side effects";
             found.at(subject.intent_span(), message);
@@ -109,7 +113,13 @@ fn missing_confirmation(subject: &Subject, found: &mut Findings) {
         .any(|(key, value)| key.to_ascii_lowercase().contains("confirm") && *value == true);
     if !has_flag && !CONFIRMATION.find_iter(text).any(is_demand) {
         found.at(
-            subject.key_span(&["permission_level", "side_effects", "permissions", "endpoint"]),
+            subject.key_span(&[
+                "permission_level",
+                "side_effects",
+                "permissions",
+                "endpoint",
+                "command",
+            ]),
             "the skill writes, and never asks the user to confirm",
         );
     }

@@ -27,7 +27,7 @@ pub(super) static LINTS: &[Lint] = &[
     Lint {
         rule: advice(
             "empty-body",
-            "An Agent Skill has no body, steps or endpoint, so an agent that loads it learns nothing.",
+            "An Agent Skill has no body, steps, endpoint or command, so an agent that loads it learns nothing.",
             "write the instructions below the frontmatter",
         ),
         audience: Audience::All,
@@ -84,8 +84,7 @@ fn tokens_over(text: &str, limit: u64) -> Option<u64> {
 
 fn empty_body(subject: &Subject, found: &mut Findings) {
     let (skill, fields) = (subject.skill, &subject.skill.definition);
-    let is_described =
-        !fields.steps.is_empty() || fields.endpoint.is_some() || fields.inputs.is_some();
+    let is_described = !fields.steps.is_empty() || fields.is_callable() || fields.inputs.is_some();
     if skill.dialect == Dialect::AgentSkill && !is_described && skill.body().trim().is_empty() {
         let fence = skill.header.split.header.end;
         found.at(fence..fence + 3, "the skill has no instructions");

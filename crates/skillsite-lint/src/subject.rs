@@ -64,7 +64,7 @@ impl<'a> Subject<'a> {
         let is_tool = skill.dialect == Dialect::Structured
             || fields.inputs.is_some()
             || fields.outputs.is_some()
-            || fields.endpoint.is_some()
+            || fields.is_callable()
             || fields.permission_level.is_some()
             || fields.side_effects.is_some()
             || fields.context_budget.is_some()

@@ -50,6 +50,8 @@ pub enum Write<'a> {
     Permission(&'a str),
     /// Its endpoint has this method.
     Method(&'a str),
+    /// It has a command, and does not say that it only reads.
+    Command,
 }
 
 impl Definition {
@@ -70,6 +72,9 @@ impl Definition {
             return Some(Write::Permission(permission));
         }
         let says_it_only_reads = self.has_reading_level() || self.side_effects.is_some();
+        if self.command.is_some() && !says_it_only_reads {
+            return Some(Write::Command);
+        }
         match self.endpoint.as_ref()?.method.as_str() {
             "GET" | "HEAD" => None,
             // A search is often a POST, but these have no use other than to change something.

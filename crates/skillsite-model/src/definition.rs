@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Endpoint, JsonObject, Range, SkillId, SkillRef};
+use crate::{Command, Endpoint, JsonObject, Range, SkillId, SkillRef};
 
 /// The structured and optional fields of a skill.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -57,12 +57,15 @@ pub struct Definition {
     /// What can go wrong, and what to do then.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub failure_modes: Vec<FailureMode>,
-    /// The endpoint's errors, with advice.
+    /// The errors of the endpoint or the command, with advice.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub error_codes: Vec<ErrorCode>,
     /// The HTTP service that does the skill's work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub endpoint: Option<Endpoint>,
+    /// The bundled script that does the skill's work, in place of an endpoint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<Command>,
     /// Other skills that this one needs.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub depends_on: IndexMap<SkillId, Range>,
@@ -72,6 +75,11 @@ pub struct Definition {
 }
 
 impl Definition {
+    /// Whether it declares an endpoint or a command.
+    pub fn is_callable(&self) -> bool {
+        self.endpoint.is_some() || self.command.is_some()
+    }
+
     /// Every skill that this one needs: `depends_on`, then those that its steps name.
     pub fn dependencies(&self) -> impl Iterator<Item = SkillRef> {
         let declared = self.depends_on.iter();
@@ -139,10 +147,10 @@ pub struct FailureMode {
     pub extra: JsonObject,
 }
 
-/// One error of an endpoint.
+/// One error of an endpoint or a command.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ErrorCode {
-    /// An HTTP status such as `429`, or a code in the answer such as `FILE_NOT_FOUND`.
+    /// An HTTP status such as `429`, an exit code, or a code in the answer such as `FILE_NOT_FOUND`.
     pub code: String,
     /// What it means.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -8,6 +8,7 @@
 mod text_type;
 
 mod capability;
+mod command;
 mod date;
 mod definition;
 pub mod dependencies;
@@ -41,6 +42,7 @@ mod version;
 mod version_list;
 
 pub use capability::{Capability, Write};
+pub use command::Command;
 pub use date::Date;
 pub use definition::{Definition, ErrorCode, Evals, Example, FailureMode, SideEffects, Step};
 pub use document::{Document, FileEntry};

@@ -1,3 +1,9 @@
-//! Runs skills. Nothing here knows how a skill was written, or where it was fetched from.
+//! Runs skills: [`call`] for a declared endpoint or command, and [`sandbox`] for any bundled script.
+//!
+//! Nothing here knows how a skill was written.
 
+pub mod call;
+mod fetch;
 pub mod sandbox;
+
+pub use fetch::fetch_skill;

@@ -1,6 +1,6 @@
 //! What to do about the client's errors, in terms of this program's commands and flags.
 
-use skillsite_client::{Denial, Error, call::Code};
+use skillsite_client::{Denial, Error};
 use skillsite_model::text::shell_word;
 
 /// What to do next, where there is something to say.
@@ -49,18 +49,5 @@ fn for_denial(denial: &Denial) -> String {
              one, pass --token-for {}",
             shell_word(site)
         ),
-    }
-}
-
-/// The hint for a failed call, where a command or a flag is the remedy.
-pub(crate) fn for_call(code: Code) -> Option<&'static str> {
-    match code {
-        Code::NotCallable => Some("Read the skill with `get` and follow it."),
-        Code::HostNotAllowed => Some("If the user trusts that host, pass it to --allow-host."),
-        Code::KeyNotAllowed => {
-            Some("If the user agrees to that, pass --allow-key VARIABLE=ORIGIN.")
-        }
-        Code::NotConfirmed => Some("Ask the user, and pass --yes if they agree."),
-        _ => None,
     }
 }

@@ -2,6 +2,8 @@
 
 mod access;
 mod cache;
+#[cfg(target_os = "linux")]
+mod call_commands;
 mod call_input;
 mod call_keys;
 mod call_places;

@@ -61,7 +61,7 @@ fn the_frontmatter_schema_takes_what_the_reader_takes() {
     let schema = validator(project.skill("a", "").ok("build"), "frontmatter");
     let fits = |text: &str| schema.is_valid(&json!(skillsite_frontmatter::to_json(text).unwrap()));
     assert!(fits(&std::fs::read_to_string(repository("skills/choose-version.md")).unwrap()));
-    project.skill("other", "version: 1.0.0");
+    project.skill("other", "version: 1.0.0").write("skills/a/run.sh", "cat");
     for (fields, is_right) in [
         ("version: 1.10\ntags: a, b\nwhen_to_use: Asked\nside_effects: none", true),
         ("steps: [Do it, {action: Check}]\nfailure_modes: [It fails]", true),
@@ -70,6 +70,8 @@ fn the_frontmatter_schema_takes_what_the_reader_takes() {
         ("endpoint: {url: /a, timeouts: {soft: 2s, hard_ms: 5000}}", true),
         ("endpoint: {method: GET}", false),
         ("endpoint: {url: /a, timeouts: {soft: 2}}", false),
+        ("command: {script: ./run.sh, arguments: [-n, 1], timeouts: {hard: 2s}}", true),
+        ("command: {arguments: [-n]}", false),
         ("context_budget: many", false),
         ("sunset: soon", false),
         ("tags: {a: b}", false),

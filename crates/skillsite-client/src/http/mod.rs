@@ -22,20 +22,23 @@ use url::Url;
 use resolver::CachingResolver;
 
 /// How often a failed request is repeated, at most.
-pub(crate) const MAX_RETRIES: u32 = 2;
+pub const MAX_RETRIES: u32 = 2;
 /// The pause before the first retry.
 pub(crate) const FIRST_PAUSE: Duration = Duration::from_millis(200);
 
 /// A whole answer.
-pub(crate) struct Answer {
-    pub(crate) status: u16,
+pub struct Answer {
+    /// The HTTP status.
+    pub status: u16,
     pub(crate) headers: HeaderMap,
-    pub(crate) body: Vec<u8>,
+    /// The body, decompressed.
+    pub body: Vec<u8>,
 }
 
 /// Why there is no whole answer.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
+#[allow(missing_docs, reason = "each message says what it is")]
+pub enum Fault {
     #[error("it timed out")]
     TimedOut,
     #[error("the answer is too large")]
@@ -60,7 +63,7 @@ impl From<ureq::Error> for Fault {
 }
 
 /// The settings for requests to that URL's origin: the system's roots and proxy, and no redirects.
-pub(crate) fn settings(url: &Url) -> ConfigBuilder<AgentScope> {
+pub fn settings(url: &Url) -> ConfigBuilder<AgentScope> {
     Agent::config_builder()
         .user_agent(concat!("skillsite/", env!("CARGO_PKG_VERSION")))
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
@@ -70,13 +73,13 @@ pub(crate) fn settings(url: &Url) -> ConfigBuilder<AgentScope> {
 }
 
 /// An agent with these settings, for many requests to one host.
-pub(crate) fn agent(settings: ConfigBuilder<AgentScope>) -> Agent {
+pub fn agent(settings: ConfigBuilder<AgentScope>) -> Agent {
     Agent::with_parts(settings.build(), DefaultConnector::default(), CachingResolver::default())
 }
 
 impl Answer {
     /// Reads a body of at most `limit` bytes, counted after decompression.
-    pub(crate) fn read(response: Response<ureq::Body>, limit: u64) -> Result<Self, Fault> {
+    pub fn read(response: Response<ureq::Body>, limit: u64) -> Result<Self, Fault> {
         let (head, reader) = response.into_parts();
         if reader.content_length().is_some_and(|length| length > limit) {
             return Err(Fault::TooLarge);
@@ -89,17 +92,18 @@ impl Answer {
         Ok(Self { status: head.status.as_u16(), headers: head.headers, body })
     }
 
-    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+    /// The value of a header, if it is text.
+    pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
 
     /// Whether the same request may succeed later.
-    pub(crate) fn is_transient(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         matches!(self.status, 408 | 429 | 500 | 502..)
     }
 
     /// How long the server asks to be left alone.
-    pub(crate) fn retry_after(&self) -> Option<Duration> {
+    pub fn retry_after(&self) -> Option<Duration> {
         let value = self.header("retry-after")?;
         let until =
             || httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok();
@@ -108,7 +112,8 @@ impl Answer {
 }
 
 /// How one attempt ended.
-pub(crate) enum Attempt<T, E> {
+pub enum Attempt<T, E> {
+    /// It gave this result.
     Succeeded(T),
     /// Another attempt would not help, or would not be safe.
     Final(E),
@@ -120,7 +125,7 @@ pub(crate) enum Attempt<T, E> {
 ///
 /// `attempt` is given its number, from 1. The pause before a retry doubles each time, and is at
 /// least what the server asked for; `accept_pause` sees it first, and may give up instead.
-pub(crate) fn retry<T, E>(
+pub fn retry<T, E>(
     max_retries: u32,
     attempt: impl Fn(u32) -> Attempt<T, E>,
     accept_pause: impl Fn(&E, Duration) -> bool,

@@ -1,8 +1,10 @@
-//! Looks each host up once. ureq does it before every request, even on an open connection.
+//! Remembers the addresses of a host for a while. ureq looks them up before every request, even on
+//! an open connection.
 
 use std::{
     collections::HashMap,
     sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
 };
 
 use ureq::{
@@ -14,8 +16,13 @@ use ureq::{
     },
 };
 
+/// A process that runs for weeks must follow a host that moves.
+const MAX_AGE: Duration = Duration::from_secs(30);
+
 #[derive(Debug, Default)]
-pub(super) struct CachingResolver(Mutex<HashMap<Option<Authority>, ResolvedSocketAddrs>>);
+pub(super) struct CachingResolver(
+    Mutex<HashMap<Option<Authority>, (Instant, ResolvedSocketAddrs)>>,
+);
 
 impl Resolver for CachingResolver {
     fn resolve(
@@ -26,11 +33,13 @@ impl Resolver for CachingResolver {
     ) -> Result<ResolvedSocketAddrs, ureq::Error> {
         let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let host = uri.authority().cloned();
-        if let Some(addresses) = known().get(&host) {
+        if let Some((resolved, addresses)) = known().get(&host)
+            && resolved.elapsed() < MAX_AGE
+        {
             return Ok(addresses.clone());
         }
         let addresses = DefaultResolver::default().resolve(uri, config, timeout)?;
-        known().insert(host, addresses.clone());
+        known().insert(host, (Instant::now(), addresses.clone()));
         Ok(addresses)
     }
 }

@@ -98,7 +98,8 @@ impl Site {
         self.store.address()
     }
 
-    pub(crate) fn options(&self) -> &Options {
+    /// How it is reached.
+    pub fn options(&self) -> &Options {
         &self.options
     }
 

@@ -53,7 +53,7 @@ impl Default for Options {
 
 impl Options {
     /// The headers that say who is asking, for a request to `url` on behalf of that site.
-    pub(crate) fn headers_for(&self, site: &Url, url: &Url) -> Vec<(&'static str, String)> {
+    pub fn headers_for(&self, site: &Url, url: &Url) -> Vec<(&'static str, String)> {
         let mut headers = Vec::new();
         if let Some(secret) = self.credentials.secret_for(site, url) {
             headers.push(("authorization", secret.authorization()));

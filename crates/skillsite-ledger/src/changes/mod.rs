@@ -1,5 +1,6 @@
 //! What changed between two versions of a skill, and how far that moves the version.
 
+mod command;
 mod endpoint;
 mod list;
 pub(crate) mod passages;
@@ -25,6 +26,7 @@ impl Changes {
         changes.compare_schemas(Role::Output, before.outputs.as_ref(), after.outputs.as_ref());
         changes.compare_referenced(old, new);
         changes.compare_endpoints(old, new);
+        changes.compare_commands(before, after);
         changes.compare_capabilities(old, new);
         changes.compare_parts(before, after);
         changes.compare_files(&old.files, &new.files);

@@ -34,6 +34,10 @@ pub(crate) fn interface(skill: &Skill) -> BTreeSet<Sha256> {
         binding,
     ]);
     let mut hashes = BTreeSet::from([hash_of_json(fields)]);
+    // Apart from the other fields, as ledgers hold the hash of those as it is.
+    if let Some(command) = &definition.command {
+        hashes.insert(hash_of_json(json!(["command", command])));
+    }
     for script in skill.files.iter().filter(|file| file.is_script()) {
         hashes.insert(hash_of_json(json!(["script", script.entry.path])));
         if script.entry.executable {

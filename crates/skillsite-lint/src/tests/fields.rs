@@ -160,6 +160,21 @@ fn endpoint_limits() {
 }
 
 #[test]
+fn broken_command() {
+    let reading = || structured("side_effects: none\n@");
+    table(
+        "broken-command",
+        reading(),
+        &["command: {script: run.py}", "command: {script: docs/guide.md}\nendpoint: {url: /api}"],
+        &["command: {script: docs/guide.md}", "command: {script: ./docs/a b.md, arguments: [-n]}"],
+    );
+    let out_of_order = "command: {script: docs/guide.md, timeouts: {soft: 5s, hard: 2s}}";
+    table("endpoint-limits", reading(), &[out_of_order], &[]);
+    table("invalid-field", reading(), &["command: {script: ../run.py}"], &[]);
+    table("field-shape", reading(), &["command: /review"], &[]);
+}
+
+#[test]
 fn undeclared_side_effects() {
     table(
         "undeclared-side-effects",

@@ -129,7 +129,7 @@ fn method(node: &Node) -> FieldResult<String> {
     }
 }
 
-fn timeouts(source: &str, node: &Node) -> FieldResult<Timeouts> {
+pub(super) fn timeouts(source: &str, node: &Node) -> FieldResult<Timeouts> {
     const KNOWN: &str = "`soft`, `hard` and `total`, each a time such as `2s` or `500ms`";
     let mut fields = Fields::nested(source, node, KNOWN)?;
     let mut limit =

@@ -7,6 +7,7 @@ use skillsite_frontmatter::Node;
 use skillsite_model::Definition;
 
 use super::{
+    command,
     definition::{depends_on, error_codes, evals, examples, failure_modes, side_effects, steps},
     endpoint,
     item_keys::{self, Key},
@@ -87,6 +88,7 @@ fields! {
     FAILURE_MODES: ["failure_modes"], Required => failure_modes = failure_modes;
     ERROR_CODES: ["error_codes"], Optional => error_codes = error_codes;
     ENDPOINT: ["endpoint"], Optional => endpoint = endpoint::read;
+    COMMAND: ["command"], Optional => command = command::read;
     DEPENDS_ON: ["depends_on"], Optional => depends_on = alone(depends_on);
     EVALS: ["evals"], Optional => evals = evals;
 

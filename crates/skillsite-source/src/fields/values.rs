@@ -26,6 +26,8 @@ pub(crate) struct Fields<'a> {
     /// The file's text, which spans refer to.
     pub(super) text: &'a str,
     left: Vec<&'a Entry>,
+    /// Keys that are never taken, and so stay the author's own.
+    pub(crate) passed_over: &'static [&'static str],
     /// Each key that was taken, with the spelling that is ours.
     pub(crate) taken: Vec<(&'a Entry, &'static str)>,
     /// Each key that could not be read, and is left over.
@@ -34,7 +36,13 @@ pub(crate) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub(crate) fn new(text: &'a str, entries: &'a [Entry]) -> Self {
-        Self { text, left: entries.iter().collect(), taken: Vec::new(), errors: Vec::new() }
+        Self {
+            text,
+            left: entries.iter().collect(),
+            passed_over: &[],
+            taken: Vec::new(),
+            errors: Vec::new(),
+        }
     }
 
     /// The fields of a nested map, which `expected` describes.
@@ -54,6 +62,9 @@ impl<'a> Fields<'a> {
         let (position, key) = keys.iter().find_map(|key| {
             Some((self.left.iter().position(|entry| is_key(&entry.key, key))?, *key))
         })?;
+        if self.passed_over.contains(&key) {
+            return None;
+        }
         let entry = self.left[position];
         match (!entry.value.is_null()).then(|| read(&entry.value)).transpose() {
             Ok(value) => {

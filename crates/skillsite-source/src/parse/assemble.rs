@@ -21,9 +21,15 @@ use crate::{
 pub(crate) enum Naming<'a> {
     /// From its header, or else from this name of its folder or file.
     Derived(&'a str),
-    /// It was settled before, among the other skills or by a release.
+    /// It was settled before, among the other skills.
     Settled(&'a SkillId),
+    /// From a release that the ledger holds as text, to be read as it was then.
+    Released(&'a SkillId),
 }
+
+/// The fields that came after the ledger last held releases as text. In such a release they are
+/// the author's own keys, and what is published for it must not change.
+const LATER_FIELDS: &[&str] = &["command"];
 
 /// Reads a skill. `None` if it has no id.
 pub(crate) fn skill(
@@ -35,6 +41,9 @@ pub(crate) fn skill(
 ) -> Option<WorkingSkill> {
     let dialect = Dialect::of(&header);
     let mut fields = Fields::new(&file.text, &header.entries);
+    if let Naming::Released(_) = naming {
+        fields.passed_over = LATER_FIELDS;
+    }
     let intent = fields.take(&[dialect.intent_key()], fields::text).unwrap_or_default();
     let declared_name = fields.take(table::NAME.keys, fields::text).filter(|name| !name.is_empty());
     let declared_id = fields.take(table::ID.keys, read_id);
@@ -47,7 +56,7 @@ pub(crate) fn skill(
     findings::report(&file, &header, &fields, &intent, found);
 
     let id = match naming {
-        Naming::Settled(id) => Some(id.clone()),
+        Naming::Settled(id) | Naming::Released(id) => Some(id.clone()),
         Naming::Derived(place) => {
             declared_id.clone().or_else(|| derive_id(declared_name.as_deref(), place))
         }

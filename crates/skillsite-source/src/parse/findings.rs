@@ -67,13 +67,16 @@ fn unquoted_values(file: &SourceFile, header: &Header) -> Vec<Diagnostic> {
 fn report_fields(file: &SourceFile, header: &Header, fields: &Fields, found: &mut Vec<Diagnostic>) {
     let dialect = Dialect::of(header);
     let intent_key = dialect.intent_key();
-    // What is called must be checked, so beside an endpoint no field may be quietly set aside.
-    let is_strict =
-        dialect == Dialect::Structured || header.value("endpoint").is_some_and(fields::is_endpoint);
+    // What is called must be checked, so then no field may be quietly set aside.
+    let has_command = header.value("command").is_some_and(fields::is_command);
+    let is_strict = dialect == Dialect::Structured
+        || has_command
+        || header.value("endpoint").is_some_and(fields::is_endpoint);
     for (entry, FieldError { span, cause }) in &fields.errors {
         let key = &entry.key;
-        // The id has other sources to fall back on.
-        let is_error = (is_strict && !is_key(key, "id")) || is_key(key, intent_key);
+        // The id has other sources to fall back on, and `command` may be another tool's.
+        let may_be_kept = is_key(key, "id") || (is_key(key, "command") && !has_command);
+        let is_error = (is_strict && !may_be_kept) || is_key(key, intent_key);
         found.push(if is_error {
             rules::INVALID_FIELD.at(file, span.clone(), format!("`{key}` cannot be read: {cause}"))
         } else {

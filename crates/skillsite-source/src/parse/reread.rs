@@ -16,7 +16,7 @@ pub fn read_released(
     files: Vec<BundledFile>,
 ) -> Result<Option<Skill>, Box<Diagnostic>> {
     let header = Header::read(&file, &Limits::NONE)?;
-    let working = assemble::skill(file, header, files, Naming::Settled(id), &mut Vec::new());
+    let working = assemble::skill(file, header, files, Naming::Released(id), &mut Vec::new());
     Ok(working.map(|working| Arc::unwrap_or_clone(working.skill)))
 }
 

@@ -103,6 +103,7 @@ impl Structured<'_> {
             ("Failure modes", bullets(failure_modes(definition))),
             ("Error codes", bullets(error_codes(definition))),
             ("Endpoint", json_block(&definition.endpoint)),
+            ("Command", json_block(&definition.command)),
             ("Permissions", bullets(permissions(definition))),
             (
                 "Depends on",

@@ -15,10 +15,11 @@ use crate::{Address, Options, site::FileCache};
 use side::{File, Side};
 
 /// The fields of a document on which callers rely, or that give a skill its powers.
-const CONTRACT: [&str; 8] = [
+const CONTRACT: [&str; 9] = [
     "inputs",
     "outputs",
     "endpoint",
+    "command",
     "error_codes",
     "permission_level",
     "permissions",

@@ -92,13 +92,23 @@ fn definition() -> Value {
     parts["body"]["required"] = json!([]);
     let one_key = parts["auth"]["items"].clone();
     parts["auth"] = json!({"anyOf": [one_key, parts["auth"]]});
-    let timeouts = &mut endpoint["properties"]["timeouts"]["properties"];
+    for callable in ["endpoint", "command"] {
+        allow_units(&mut fields[callable]["properties"]["timeouts"]["properties"]);
+    }
+    widen(&mut fields["command"]["properties"]["arguments"]["items"], "number");
+    // An author may write `./scripts/run.py`, which a document would not.
+    let script = &mut fields["command"]["properties"]["script"];
+    *script = json!({"type": "string", "description": script["description"]});
+    fields
+}
+
+/// Beside `soft_ms: 2000`, an author may write `soft: 2s`.
+fn allow_units(timeouts: &mut Value) {
     for name in ["soft", "hard", "total"] {
         let description = &timeouts[format!("{name}_ms")]["description"];
         let with_unit = json!({"type": "string", "description": description, "examples": ["2s"]});
         timeouts[name] = with_unit;
     }
-    fields
 }
 
 /// Text stands for a list of one, or for a list with commas.

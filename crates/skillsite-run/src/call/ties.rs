@@ -5,19 +5,19 @@
 
 use std::{
     collections::BTreeMap,
-    io,
+    fmt, io,
     path::{Path, PathBuf},
     str::FromStr,
 };
 
 use etcetera::BaseStrategy;
 use serde::Deserialize;
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+use skillsite_client::read_text;
 use url::{Origin, Url};
 
-use crate::{Error, files::read_text};
-
 /// The user's leave to send one variable's value to one origin, written `VARIABLE=ORIGIN`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub struct KeyTie {
     variable: String,
     origin: Origin,
@@ -37,14 +37,16 @@ impl KeyTie {
     }
 
     /// Reads lines such as `PETS_KEY = "https://api.example.com"`. No file means no ties.
-    pub fn read_all(path: &Path) -> crate::Result<Vec<Self>> {
+    pub fn read_all(path: &Path) -> io::Result<Vec<Self>> {
+        let invalid =
+            |cause: &str| io::Error::other(format!("{} is not valid: {cause}", path.display()));
         let text = match read_text(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             text => text?,
         };
         // The message alone, without the line: someone may have put the key itself there.
-        let table: BTreeMap<String, Origins> = toml::from_str(&text)
-            .map_err(|error| Error::invalid(path.display(), error.message()))?;
+        let table: BTreeMap<String, Origins> =
+            toml::from_str(&text).map_err(|error| invalid(error.message()))?;
         let mut ties = Vec::new();
         for (variable, origins) in table {
             let origins = match origins {
@@ -53,7 +55,7 @@ impl KeyTie {
             };
             for origin in origins {
                 let tie = Self::new(&variable, &origin);
-                ties.push(tie.map_err(|cause| Error::invalid(path.display(), cause))?);
+                ties.push(tie.map_err(|cause| invalid(&cause))?);
             }
         }
         Ok(ties)
@@ -72,8 +74,28 @@ impl KeyTie {
         }
     }
 
+    pub(super) fn to_origin_of(variable: &str, url: &Url) -> Self {
+        Self { variable: variable.to_owned(), origin: url.origin() }
+    }
+
+    /// The name of the variable.
+    pub fn variable(&self) -> &str {
+        &self.variable
+    }
+
+    /// The origin that may see it.
+    pub fn origin(&self) -> String {
+        self.origin.ascii_serialization()
+    }
+
     pub(super) fn allows(&self, variable: &str, url: &Url) -> bool {
         self.variable == variable && self.origin == url.origin()
+    }
+}
+
+impl fmt::Display for KeyTie {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}={}", self.variable, self.origin())
     }
 }
 

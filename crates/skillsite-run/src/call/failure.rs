@@ -7,11 +7,13 @@ use serde_json::Value;
 use skillsite_model::ErrorCode;
 use skillsite_schema::Violation;
 
+use crate::sandbox::Denial;
+
 /// Why a call gave no result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
-    /// The skill has no endpoint, or declares one that cannot be used.
+    /// The skill has no endpoint or command, or declares one that cannot be used.
     NotCallable,
     /// The input does not fit the schema. Nothing was sent.
     InvalidInput,
@@ -31,6 +33,25 @@ pub enum Code {
     EndpointError,
     /// The answer does not fit the schema.
     InvalidOutput,
+    /// The command exited with an error.
+    CommandError,
+    /// The command was stopped at one of the sandbox's limits.
+    LimitExceeded,
+    /// The sandbox could not be set up, so the command was not started.
+    NoSandbox,
+    /// The command's files could not be fetched and verified, so it was not started.
+    FilesUnavailable,
+}
+
+/// Who can mend a failure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Blame {
+    /// The one who made this call: its input is wrong, or it was not confirmed.
+    Caller,
+    /// The one who runs this program: a grant, a key or the sandbox is lacking.
+    Setup,
+    /// The skill, or the service behind it.
+    Skill,
 }
 
 /// A call that gave no result. It is boxed, as it is large and rare.
@@ -51,7 +72,9 @@ pub struct Details {
     pub retryable: bool,
     /// The endpoint's HTTP status.
     pub status: Option<u16>,
-    /// How many requests were sent.
+    /// The command's exit code.
+    pub exit_code: Option<u8>,
+    /// How many requests were sent, or commands started.
     pub attempts: Option<u32>,
     /// The entry of the skill's `error_codes` that applies.
     pub advice: Option<ErrorCode>,
@@ -62,8 +85,13 @@ pub struct Details {
     pub example: Option<Value>,
     /// The input's schema, where no valid input is known.
     pub schema: Option<Value>,
-    /// The start of the endpoint's error answer.
+    /// The start of the endpoint's answer, or of the command's output.
     pub response: Option<String>,
+    /// The end of the command's standard error.
+    pub stderr: Option<String>,
+    /// What the sandbox seems to have refused the command.
+    #[serde(skip)]
+    pub denial: Option<Denial>,
 }
 
 impl Code {
@@ -80,6 +108,10 @@ impl Code {
             Self::Timeout => "timeout",
             Self::EndpointError => "endpoint_error",
             Self::InvalidOutput => "invalid_output",
+            Self::CommandError => "command_error",
+            Self::LimitExceeded => "limit_exceeded",
+            Self::NoSandbox => "no_sandbox",
+            Self::FilesUnavailable => "files_unavailable",
         }
     }
 
@@ -91,9 +123,7 @@ impl Code {
             Self::KeyNotAllowed => "Ask the user whether that origin may see that variable.",
             Self::KeyMissing => "Ask the user to set the variable. Do not ask for its value.",
             Self::NotConfirmed => "Ask the user whether they agree.",
-            Self::Unreachable | Self::Timeout | Self::EndpointError | Self::InvalidOutput => {
-                "Tell the user that the call failed. Do not guess its result."
-            }
+            _ => "Tell the user that the call failed. Do not guess its result.",
         }
     }
 }
@@ -106,12 +136,15 @@ impl Failure {
             hint: code.hint().into(),
             retryable: false,
             status: None,
+            exit_code: None,
             attempts: None,
             advice: None,
             violations: Vec::new(),
             example: None,
             schema: None,
             response: None,
+            stderr: None,
+            denial: None,
         }))
     }
 
@@ -134,6 +167,47 @@ impl Failure {
             }
             details.advice = Some(advice.clone());
         })
+    }
+
+    /// Adds the skill's advice for the failure's own code, such as `timeout`.
+    pub(super) fn advised_by_code(self, known: &[ErrorCode]) -> Self {
+        let name = self.code.name().to_owned();
+        self.advised(known, &[name])
+    }
+
+    /// Who can mend it.
+    pub fn blame(&self) -> Blame {
+        match self.code {
+            Code::InvalidInput | Code::NotConfirmed => Blame::Caller,
+            Code::HostNotAllowed
+            | Code::KeyNotAllowed
+            | Code::KeyMissing
+            | Code::NoSandbox
+            | Code::FilesUnavailable => Blame::Setup,
+            Code::CommandError if self.denial.is_some() => Blame::Setup,
+            Code::EndpointError => match self.status {
+                Some(401 | 403 | 407) => Blame::Setup,
+                Some(408 | 429) => Blame::Skill,
+                Some(400..500) => Blame::Caller,
+                _ => Blame::Skill,
+            },
+            Code::NotCallable
+            | Code::Unreachable
+            | Code::Timeout
+            | Code::InvalidOutput
+            | Code::CommandError
+            | Code::LimitExceeded => Blame::Skill,
+        }
+    }
+
+    /// Whether an entry of the skill's `error_codes` applies.
+    pub fn has_advice(&self) -> bool {
+        self.advice.is_some()
+    }
+
+    /// Whether a request was sent or a command started.
+    pub fn was_attempted(&self) -> bool {
+        self.attempts.is_some()
     }
 
     /// The failure's name in the call log. It never comes from the input or the answer.

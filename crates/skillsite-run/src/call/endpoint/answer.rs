@@ -2,21 +2,14 @@
 
 use encoding_rs::{Encoding, UTF_8};
 use serde_json::Value;
-use skillsite_model::{ErrorCode, text};
-use skillsite_schema::Validator;
+use skillsite_client::http::Answer;
 
-use super::{Code, Failure, failure::advice, keys::Secrets, style::plain};
-use crate::http::Answer;
-
-const MAX_QUOTED: usize = 500;
-/// Where answers keep the code of an error. On a 2xx answer a bare `code` may be a result.
-const CODE_FIELDS: [&str; 4] = ["/error/code", "/error_code", "/error", "/code"];
+use crate::call::{Code, Failure, context::Context, failure::advice, output, secrets::Secrets};
 
 /// The result as JSON text, or why the answer holds none.
 pub(super) fn judge(
     answer: &Answer,
-    schema: Option<&Validator>,
-    known: &[ErrorCode],
+    context: &Context,
     secrets: &Secrets,
 ) -> Result<String, Failure> {
     let kind = answer.header("content-type").unwrap_or_default().to_ascii_lowercase();
@@ -27,17 +20,19 @@ pub(super) fn judge(
     let (body, encoding, is_garbled) = encoding.unwrap_or(UTF_8).decode(&answer.body);
     let body = secrets.hide_in_result(&body);
     let parsed = serde_json::from_str::<Value>(&body);
-    let (status, is_success) = (answer.status, (200..300).contains(&answer.status));
-    let fields = if is_success { &CODE_FIELDS[..3] } else { &CODE_FIELDS };
-    let mut names: Vec<String> =
-        fields.iter().filter_map(|field| parsed.as_ref().ok()?.pointer(field)).map(plain).collect();
-    let fail = |code, detail| {
-        let quoted = Some(text::shorten(&secrets.hide(body.trim()), MAX_QUOTED).into_owned());
-        Failure::new(code, detail).with(|it| {
-            (it.status, it.response) = (Some(status), quoted.filter(|it| !it.is_empty()))
+    let status = answer.status;
+    let with_answer = |failure: Failure| {
+        failure.with(|it| {
+            it.status = Some(status);
+            it.response = output::quote(&body, secrets);
         })
     };
-    if !is_success || advice(known, &names).is_some() {
+    let fail = |code, detail: String| with_answer(Failure::new(code, detail));
+
+    let known = &context.definition.error_codes;
+    let has_failed = !(200..300).contains(&status);
+    let mut names = output::error_codes(parsed.as_ref().ok(), has_failed);
+    if has_failed || advice(known, &names).is_some() {
         names.extend([status.to_string(), format!("{}xx", status / 100)]);
         let detail = match answer.header("location") {
             Some(target) if status / 100 == 3 => {
@@ -60,8 +55,6 @@ pub(super) fn judge(
             return Err(fail(Code::InvalidOutput, format!("The answer is not JSON: {cause}.")));
         }
     };
-    let violations = schema.map(|schema| schema.check(&value)).unwrap_or_default();
-    let Some(first) = violations.first() else { return Ok(json) };
-    let detail = format!("The answer does not fit the skill's outputs: {first}.");
-    Err(fail(Code::InvalidOutput, detail).with(|it| it.violations = violations))
+    output::check(&value, context.outputs, secrets).map_err(with_answer)?;
+    Ok(json)
 }

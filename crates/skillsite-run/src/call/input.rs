@@ -6,28 +6,38 @@ use skillsite_schema::{Part, Validator, View, Violation};
 
 use super::{Code, Failure, dates};
 
-/// The input with its defaults filled and its dates made regular. No type is ever converted.
-pub(super) fn prepare(definition: &Definition, text: &str) -> Result<Value, Failure> {
-    let any = json!({});
-    let root = definition.inputs.as_ref().unwrap_or(&any);
-    let schema = compile(root, "inputs")?;
-    let view = View::new(root);
-    let refuse = |detail: String, violations: Vec<Violation>| {
-        Failure::new(Code::InvalidInput, detail).with(|it| {
-            it.example = example(definition, view.root(), &schema, &violations);
-            it.schema = it.example.is_none().then(|| root.clone());
-            it.violations = violations;
-        })
-    };
-    let mut input = parse(text).map_err(|detail| refuse(detail, Vec::new()))?;
-    if view.root().complete(&mut input, dates::respell).is_err() {
-        let detail = "The skill's `inputs` fills in too many defaults.";
-        return Err(Failure::new(Code::NotCallable, detail));
+/// A skill's `inputs`, compiled.
+pub(super) struct Inputs {
+    schema: Value,
+    validator: Validator,
+}
+
+impl Inputs {
+    pub(super) fn new(definition: &Definition) -> Result<Self, Failure> {
+        let schema = definition.inputs.clone().unwrap_or_else(|| json!({}));
+        Ok(Self { validator: compile(&schema, "inputs")?, schema })
     }
-    let violations = schema.check(&input);
-    match violations.first() {
-        None => Ok(input),
-        Some(first) => Err(refuse(format!("{first}."), violations)),
+
+    /// The input with its defaults filled and its dates made regular. No type is ever converted.
+    pub(super) fn check(&self, definition: &Definition, text: &str) -> Result<Value, Failure> {
+        let view = View::new(&self.schema);
+        let refuse = |detail: String, violations: Vec<Violation>| {
+            Failure::new(Code::InvalidInput, detail).with(|it| {
+                it.example = example(definition, view.root(), &self.validator, &violations);
+                it.schema = it.example.is_none().then(|| self.schema.clone());
+                it.violations = violations;
+            })
+        };
+        let mut input = parse(text).map_err(|detail| refuse(detail, Vec::new()))?;
+        if view.root().complete(&mut input, dates::respell).is_err() {
+            let detail = "The skill's `inputs` fills in too many defaults.";
+            return Err(Failure::new(Code::NotCallable, detail));
+        }
+        let violations = self.validator.check(&input);
+        match violations.first() {
+            None => Ok(input),
+            Some(first) => Err(refuse(format!("{first}."), violations)),
+        }
     }
 }
 

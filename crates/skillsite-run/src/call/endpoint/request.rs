@@ -11,10 +11,8 @@ use skillsite_model::{
 };
 use url::Url;
 
-use super::{
-    Code, Failure,
-    style::{self, Pair},
-};
+use super::style::{self, Pair};
+use crate::call::{Code, Failure};
 
 /// What a call sends. It holds no key, so it can be shown without giving a secret away.
 #[derive(Debug, Clone, PartialEq, Serialize)]

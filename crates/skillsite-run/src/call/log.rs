@@ -32,7 +32,7 @@ impl Log {
             skill: skill.id.to_string(),
             version: skill.version.to_string(),
             outcome: failure.map_or(CallOutcome::Ok, |it| CallOutcome::Failed(it.outcome())),
-            refused: failure.is_some_and(|failure| failure.attempts.is_none()),
+            refused: failure.is_some_and(|failure| !failure.was_attempted()),
             duration_ms: took.as_micros() as f64 / 1000.0,
         });
         line.push(b'\n');
