@@ -3,58 +3,53 @@
 use std::collections::HashSet;
 
 use skillsite_lint as lint;
-use skillsite_source::Rule;
+use skillsite_source::{Level, Rule};
 
 use crate::harness::assert_current;
 
 const INTRODUCTION: &str = "\
 # Rules
 
-<!-- Generated from the rule table: SKILLSITE_BLESS=1 cargo test --test e2e rule_reference -->
+<!-- Generated: SKILLSITE_BLESS=1 cargo test --test e2e rule_reference -->
 
-`skillsite check --explain RULE` prints the same in a terminal. [Authoring](authoring.md) shows how
-to change a level or allow a rule in one file.
+`skillsite check --explain RULE` prints the same. The [settings](settings.md#rules) can change a rule's
+level, or allow it in some files. The warnings for structured fields leave plain Agent Skills alone.
 ";
+
+/// The sections of the page, in order.
+const HEADINGS: [&str; 6] = [
+    "Errors that cannot be allowed",
+    "Other errors",
+    "Warnings",
+    "Warnings for structured fields",
+    "Notes",
+    "Off by default",
+];
+
+fn heading(rule: &Rule) -> &'static str {
+    let [fixed_errors, errors, warnings, structured_warnings, notes, off] = HEADINGS;
+    match rule.level {
+        Level::Error if rule.adjustable => errors,
+        Level::Error => fixed_errors,
+        Level::Warning if lint::is_only_for_tools(rule) => structured_warnings,
+        Level::Warning => warnings,
+        Level::Note => notes,
+        Level::Off => off,
+    }
+}
 
 #[test]
 fn the_rule_reference_is_current() {
-    let section = |title: &str, note: &str, belongs: fn(&Rule) -> bool| {
-        let row = |rule: &Rule| {
-            let cell = |text: &str| text.replace('|', r"\|");
-            format!(
-                "| `{}` | {} | {} | {} |\n",
-                rule.name,
-                rule.level,
-                cell(rule.explanation),
-                cell(rule.fix)
-            )
-        };
-        let rows: String =
-            lint::all_rules().into_iter().filter(|rule| belongs(rule)).map(row).collect();
-        format!(
-            "\n## {title}\n\n{note}\n\n| Rule | Level | Finds | Fix |\n|---|---|---|---|\n{rows}"
-        )
-    };
-    let page = [
-        INTRODUCTION.to_owned(),
-        section(
-            "Errors that cannot be allowed",
-            "No site can be built while one of these stands.",
-            |rule| !rule.adjustable,
-        ),
-        section(
-            "For every skill",
-            "A rule about one field is quiet where that field is absent.",
-            |rule| rule.adjustable && !lint::is_only_for_tools(rule),
-        ),
-        section(
-            "For skills with structured fields",
-            "These leave plain Agent Skills alone.",
-            lint::is_only_for_tools,
-        ),
-    ]
-    .concat();
-
+    let mut page = INTRODUCTION.to_owned();
+    for section in HEADINGS {
+        page += &format!("\n## {section}\n\n");
+        for rule in lint::all_rules() {
+            if heading(rule) == section {
+                let Rule { name, explanation, fix, .. } = rule;
+                page += &format!("- `{name}`: {explanation} *Fix:* {fix}.\n");
+            }
+        }
+    }
     assert_current("docs/rules.md", &page);
 }
 

@@ -1,5 +1,6 @@
 //! Other people's clients and hosts: what dist holds for them, and the real programs at work on it.
 
+mod command_reference;
 mod commands;
 mod headers;
 mod hosts;
