@@ -13,6 +13,8 @@ mod catalogue;
 mod checkouts;
 mod ecosystem;
 mod finding;
+#[cfg(unix)]
+mod guides;
 mod harness;
 #[cfg(unix)]
 mod import_git;
