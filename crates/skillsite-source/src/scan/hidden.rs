@@ -130,6 +130,11 @@ pub(super) fn find(bytes: &[u8]) -> Vec<(Range<usize>, Run)> {
     if bytes.is_ascii() {
         return found;
     }
+    // Nearly all files are UTF-8 throughout, which is much quicker to tell.
+    if let Ok(text) = str::from_utf8(bytes) {
+        found.extend(find_in_text(text));
+        return found;
+    }
     let mut offset = 0;
     for chunk in bytes.utf8_chunks() {
         for (span, run) in find_in_text(chunk.valid()) {

@@ -3,6 +3,7 @@
 
 mod context;
 mod credential;
+mod finder;
 mod issuers;
 mod links;
 mod placeholders;

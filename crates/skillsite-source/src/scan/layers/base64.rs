@@ -35,8 +35,20 @@ impl Run {
     }
 }
 
+/// A table, because comparisons would be branches that prose makes unpredictable.
+static DIGITS: [bool; 256] = {
+    let mut digits = [false; 256];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        digits[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_');
+        byte += 1;
+    }
+    digits
+};
+
 fn is_digit(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
+    DIGITS[usize::from(byte)]
 }
 
 pub(super) fn runs(bytes: &[u8]) -> Vec<Run> {
