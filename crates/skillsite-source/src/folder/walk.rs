@@ -133,9 +133,8 @@ impl Walk<'_> {
             listing.ledgers.push(join_path(folder, LEDGER_FOLDER));
         }
         if starts_repository {
-            let repository = Repository::open(self.root, folder).map_err(|error| {
-                rules::UNREADABLE.on(folder, format!("cannot list this folder: {error}"))
-            })?;
+            let repository =
+                Repository::open(self.root, folder).map_err(|error| unlisted(folder, &error))?;
             scope.repository = Some(Arc::new(repository));
         }
         if let Some(repository) = &scope.repository {
@@ -175,7 +174,8 @@ impl Walk<'_> {
             } else {
                 exclusions::reason(&name)
             };
-            if let Some(reason) = self.exclusion(&path, entry.file_type, by_name, &scope) {
+            let exclusion = self.exclusion(&path, entry.file_type, by_name, &scope);
+            if let Some(reason) = exclusion.map_err(|error| unlisted(folder, &error))? {
                 listing.omissions.push(Omission { path, reason });
             } else if entry.name.to_str().is_none_or(|name| name.parse::<RelativePath>().is_err()) {
                 let problem = misnamed(&path);
@@ -208,9 +208,7 @@ impl Walk<'_> {
                 rules::LIMIT.on(folder, format!("folders are nested more than {MAX_DEPTH} deep"));
             return Err(problem.with_fix("flatten them, or name one in .skillignore").into());
         }
-        read_entries(&self.root.join(folder)).map_err(|error| {
-            rules::UNREADABLE.on(folder, format!("cannot list this folder: {error}")).into()
-        })
+        read_entries(&self.root.join(folder)).map_err(|error| unlisted(folder, &error))
     }
 
     /// Whether a folder holds another branch's unfinished work, inside the work tree that is read.
@@ -227,8 +225,8 @@ impl Walk<'_> {
         file_type: FileType,
         by_name: Option<&'static str>,
         scope: &Scope,
-    ) -> Option<&'static str> {
-        if scope.is_ignored(self.root, path, file_type.is_dir()) {
+    ) -> io::Result<Option<&'static str>> {
+        let reason = if scope.is_ignored(self.root, path, file_type.is_dir()) {
             Some(".skillignore names it")
         } else if self.keep.contains(&path) {
             None
@@ -236,29 +234,35 @@ impl Walk<'_> {
             by_name
         } else if scope.is_installed(self.root, path) {
             Some("an installer's lock file names it, so it was published elsewhere")
-        } else if self.is_ignored_by_git(path, file_type, scope) {
+        } else if self.is_ignored_by_git(path, file_type, scope)? {
             Some("git ignores it")
         } else {
             None
-        }
+        };
+        Ok(reason)
     }
 
-    fn is_ignored_by_git(&self, path: &str, file_type: FileType, scope: &Scope) -> bool {
-        let Some(repository) = &scope.repository else { return false };
-        if repository.mode(path).is_some() {
-            return false;
+    fn is_ignored_by_git(
+        &self,
+        path: &str,
+        file_type: FileType,
+        scope: &Scope,
+    ) -> io::Result<bool> {
+        let Some(repository) = &scope.repository else { return Ok(false) };
+        if repository.counts(path)? {
+            return Ok(false);
         }
         // A folder that is kept brings its files, and a file that is kept needs its folders.
         let holds = |outer: &str, inner: &str| ancestors(inner).any(|above| above == outer);
         if self.keep.iter().any(|kept| holds(kept, path) || holds(path, kept)) {
-            return false;
+            return Ok(false);
         }
         // Git lists no pipe and no empty folder, although it ignores neither.
         if file_type.is_dir() {
             let mut within = walkdir::WalkDir::new(self.root.join(path)).into_iter();
-            within.any(|entry| !entry.is_ok_and(|entry| entry.file_type().is_dir()))
+            Ok(within.any(|entry| !entry.is_ok_and(|entry| entry.file_type().is_dir())))
         } else {
-            file_type.is_file() || file_type.is_symlink()
+            Ok(file_type.is_file() || file_type.is_symlink())
         }
     }
 
@@ -280,6 +284,10 @@ impl Walk<'_> {
             ),
         }
     }
+}
+
+fn unlisted(folder: &str, error: &io::Error) -> Box<Diagnostic> {
+    rules::UNREADABLE.on(folder, format!("cannot list this folder: {error}")).into()
 }
 
 /// Sorted by name.

@@ -25,28 +25,21 @@ use command::ask;
 use config::Config;
 use flags::{Attributes, Flag};
 
-/// Chooses the tracked files and the new ones that are not ignored. The ledger is large, and is
-/// no part of any skill.
-const FILES_THAT_COUNT: [&str; 7] = [
-    "--cached",
-    "--others",
-    "--exclude-standard",
-    "--exclude=.releases",
-    "--",
-    ".",
-    ":(exclude).releases",
-];
+/// The ledger is large, and is no part of any skill.
+const ALL_BUT_THE_LEDGER: [&str; 3] = ["--", ".", ":(exclude).releases"];
+
+const TRACKED: &[&str] = &["--cached"];
+/// The files that are neither tracked nor ignored.
+const NEW: &[&str] = &["--others", "--exclude-standard", "--exclude=.releases"];
 
 /// What git's index says of a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
-    /// Not tracked, and not ignored.
-    New,
     File,
     Executable,
     Link,
     Submodule,
-    /// It holds something that counts.
+    /// It holds something that is tracked.
     Folder,
 }
 
@@ -71,6 +64,9 @@ pub(super) struct Repository {
     prefix: String,
     config: Config,
     modes: HashMap<String, Mode>,
+    /// The paths that are neither tracked nor ignored, with their folders. Git lists every folder to
+    /// answer this, so it is asked only once an untracked path is met.
+    new_paths: OnceLock<io::Result<HashSet<String>>>,
     /// The tracked files that a sparse checkout may have kept off the disk.
     pub(super) sparse: Vec<String>,
     /// Git reads every file to answer this, so it is asked only once a file with CRLF is met.
@@ -99,7 +95,7 @@ impl Repository {
         let folder = root.join(path);
         let (config, listing) = thread::scope(|scope| {
             let config = scope.spawn(|| Config::read(&folder));
-            let listing = list_files(&folder, &["-v", "--stage"]);
+            let listing = list_files(&folder, &[TRACKED, &["-v", "--stage"]]);
             (config.join(), listing)
         });
         let listing = listing?;
@@ -108,6 +104,7 @@ impl Repository {
             prefix: super::join_path(path, ""),
             config: config.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
             modes: HashMap::default(),
+            new_paths: OnceLock::new(),
             sparse: Vec::new(),
             stored_with_lf: OnceLock::new(),
             flags: HashMap::default(),
@@ -119,16 +116,10 @@ impl Repository {
         Ok(repository)
     }
 
-    /// Takes in `? PATH` for a new file, or `TAG MODE HASH STAGE<tab>PATH` for a tracked one.
+    /// Takes in `TAG MODE HASH STAGE<tab>PATH`.
     fn add(&mut self, record: &str) {
-        let (mode, path) = if let Some(path) = record.strip_prefix("? ") {
-            // A repository within this one is listed as a folder.
-            (Mode::New, path.trim_end_matches('/'))
-        } else if let Some((fields, path)) = record.split_once('\t') {
-            (Mode::of(fields.split(' ').nth(1).unwrap_or_default()), path)
-        } else {
-            return;
-        };
+        let Some((fields, path)) = record.split_once('\t') else { return };
+        let mode = Mode::of(fields.split(' ').nth(1).unwrap_or_default());
         let path = [&self.prefix, path].concat();
         let key = self.key(&path).into_owned();
         for folder in ancestors(&key) {
@@ -150,7 +141,28 @@ impl Repository {
         if self.config.folds_names { names::folded(path).into() } else { path.into() }
     }
 
-    /// `None` for a path that git ignores and does not track.
+    /// Whether git tracks a path, or would if it were added.
+    pub(super) fn counts(&self, path: &str) -> io::Result<bool> {
+        if self.mode(path).is_some() {
+            return Ok(true);
+        }
+        let new_paths = ask_once(&self.new_paths, || self.list_new_paths())?;
+        Ok(new_paths.contains(&*self.key(path)))
+    }
+
+    fn list_new_paths(&self) -> io::Result<HashSet<String>> {
+        let mut paths = HashSet::default();
+        for path in list_files(&self.folder, &[NEW])?.split_terminator('\0') {
+            // A repository within this one is listed as a folder.
+            let path = [&self.prefix, path.trim_end_matches('/')].concat();
+            let key = self.key(&path);
+            paths.extend(ancestors(&key).map(str::to_owned));
+            paths.insert(key.into_owned());
+        }
+        Ok(paths)
+    }
+
+    /// `None` for a path that git does not track.
     pub(super) fn mode(&self, path: &str) -> Option<Mode> {
         self.modes.get(&*self.key(path)).copied()
     }
@@ -167,15 +179,14 @@ impl Repository {
 
     /// Whether git would turn this file's CRLF into LF.
     pub(super) fn stores_with_lf(&self, path: &str) -> io::Result<bool> {
-        match self.stored_with_lf.get_or_init(|| self.list_stored_with_lf()) {
-            Ok(paths) => Ok(paths.contains(&*self.key(path))),
-            Err(error) => Err(io::Error::other(error.to_string())),
-        }
+        let paths = ask_once(&self.stored_with_lf, || self.list_stored_with_lf())?;
+        Ok(paths.contains(&*self.key(path)))
     }
 
     fn list_stored_with_lf(&self) -> io::Result<HashSet<String>> {
         let mut paths = HashSet::default();
-        for record in list_files(&self.folder, &["--eol"])?.split_terminator('\0') {
+        for record in list_files(&self.folder, &[TRACKED, NEW, &["--eol"]])?.split_terminator('\0')
+        {
             if let Some((fields, path)) = record.split_once('\t')
                 && is_converted(fields, &self.config)
             {
@@ -186,8 +197,16 @@ impl Repository {
     }
 }
 
-fn list_files(folder: &Path, details: &[&str]) -> io::Result<String> {
-    ask(folder, &[&["ls-files", "-z"], details, &FILES_THAT_COUNT].concat())
+/// The answer to a costly question, which only the first caller puts to git.
+fn ask_once<T>(
+    answer: &OnceLock<io::Result<T>>,
+    question: impl FnOnce() -> io::Result<T>,
+) -> io::Result<&T> {
+    answer.get_or_init(question).as_ref().map_err(|error| io::Error::other(error.to_string()))
+}
+
+fn list_files(folder: &Path, options: &[&[&str]]) -> io::Result<String> {
+    ask(folder, &[&["ls-files", "-z"], &options.concat()[..], &ALL_BUT_THE_LEDGER].concat())
 }
 
 /// Git's rule for line ends, on fields such as `i/lf w/crlf attr/text=auto eol=crlf`: those of the

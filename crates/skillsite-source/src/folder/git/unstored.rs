@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use memchr::memmem;
 
 use super::{
-    Repository, command,
+    NEW, Repository, TRACKED, ask_once, command,
     flags::{Attributes, Flag},
     list_files,
 };
@@ -60,14 +60,12 @@ impl Repository {
     }
 
     fn attributes_of(&self, path: &str) -> io::Result<Option<&Attributes>> {
-        match self.attributes.get_or_init(|| self.list_attributes()) {
-            Ok(attributes) => Ok(attributes.get(&*self.key(path))),
-            Err(error) => Err(io::Error::other(error.to_string())),
-        }
+        let attributes = ask_once(&self.attributes, || self.list_attributes())?;
+        Ok(attributes.get(&*self.key(path)))
     }
 
     fn list_attributes(&self) -> io::Result<HashMap<String, Attributes>> {
-        let paths = list_files(&self.folder, &[])?;
+        let paths = list_files(&self.folder, &[TRACKED, NEW])?;
         let args = ["check-attr", "-z", "--stdin", "filter", "ident"];
         let answer = command::run(&self.folder, &args, paths.as_bytes())?;
         let answer = String::from_utf8_lossy(&answer);
