@@ -4,7 +4,7 @@
 use std::{collections::HashSet, ops::Range, sync::LazyLock};
 
 use regex::{Regex, RegexBuilder};
-use skillsite_model::text::{is_han, words};
+use skillsite_model::words::{is_han, words};
 
 static VERBS: LazyLock<HashSet<&str>> =
     LazyLock::new(|| include_str!("verbs.txt").split_whitespace().collect());

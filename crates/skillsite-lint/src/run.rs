@@ -11,7 +11,7 @@ use super::{
     paths, safety, scripts,
     settings::Settings,
     size, standard, steps,
-    subject::Subject,
+    subject::{NewestById, Subject},
     triggers, wording,
 };
 
@@ -55,13 +55,14 @@ pub fn check(
     settings: &Settings,
     policy: &Policy,
 ) -> Vec<Diagnostic> {
+    let by_id = || skills.chunk_by(|a, b| a.id == b.id);
+    let newest = by_id().map(|versions| (versions[0].id.as_str(), &*versions[0])).collect();
     let mut found: Vec<Diagnostic> = skills
         .par_iter()
-        .flat_map_iter(|skill| check_skill(skill, skills, settings, policy))
+        .flat_map_iter(|skill| check_skill(skill, &newest, settings, policy))
         .collect();
 
-    let by_id = skills.chunk_by(|a, b| a.id == b.id);
-    let latest: Vec<&WorkingSkill> = by_id.filter_map(latest_version).collect();
+    let latest: Vec<&WorkingSkill> = by_id().filter_map(latest_version).collect();
     if policy.level(&collection::SIMILAR_SKILLS) != Level::Off {
         found.extend(collection::similar_skills(&latest));
     }
@@ -71,7 +72,7 @@ pub fn check(
 
 fn check_skill(
     skill: &WorkingSkill,
-    all: &[Arc<WorkingSkill>],
+    all: &NewestById,
     settings: &Settings,
     policy: &Policy,
 ) -> Vec<Diagnostic> {

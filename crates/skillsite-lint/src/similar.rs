@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 use rayon::prelude::*;
-use skillsite_model::text::words;
+use skillsite_model::words::words;
 use skillsite_source::WorkingSkill;
 
 use super::language::is_among;

@@ -1,6 +1,6 @@
 //! What a skill costs the agent that loads it.
 
-use skillsite_model::{text::words, tokens};
+use skillsite_model::{tokens, words::words};
 use skillsite_source::Dialect;
 
 use super::{Audience, Findings, Lint, Subject, advice};

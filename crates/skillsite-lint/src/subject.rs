@@ -1,6 +1,6 @@
 //! A skill as the lints see it: what it means, together with where each part was typed.
 
-use std::{cell::OnceCell, ops::Range, sync::Arc};
+use std::{cell::OnceCell, ops::Range};
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use skillsite_frontmatter::{Kind, Node};
@@ -19,13 +19,15 @@ const INSTRUCTIONS: [&str; 3] = ["steps", "failure_modes", "error_codes"];
 /// A larger Markdown file is data rather than a page.
 const MAX_PAGE_BYTES: u64 = 1 << 20;
 
+/// The newest working skill of each id.
+pub(super) type NewestById<'a> = foldhash::HashMap<&'a str, &'a WorkingSkill>;
+
 pub(super) struct Subject<'a> {
     /// The skill as its author wrote it.
     pub(super) skill: &'a WorkingSkill,
     /// The same, with other skills named by their published ids.
     published: &'a WorkingSkill,
-    /// Every working skill, sorted by id.
-    all: &'a [Arc<WorkingSkill>],
+    all: &'a NewestById<'a>,
     pub(super) settings: &'a Settings,
     /// Whether it uses the structured fields.
     pub(super) is_tool: bool,
@@ -54,7 +56,7 @@ impl Passage<'_> {
 impl<'a> Subject<'a> {
     pub(super) fn new(
         published: &'a WorkingSkill,
-        all: &'a [Arc<WorkingSkill>],
+        all: &'a NewestById<'a>,
         settings: &'a Settings,
     ) -> Self {
         let skill = published.as_written();
@@ -87,8 +89,7 @@ impl<'a> Subject<'a> {
 
     /// The newest working skill with that id.
     pub(super) fn skill_with_id(&self, id: &str) -> Option<&'a WorkingSkill> {
-        let position = self.all.partition_point(|skill| skill.id.as_str() < id);
-        self.all.get(position).map(|skill| &**skill).filter(|skill| skill.id.as_str() == id)
+        self.all.get(id).copied()
     }
 
     /// Whether a path that leaves the skill leads to a file of a skill that is installed beside it.

@@ -1,6 +1,9 @@
 //! Whether an agent can tell when a skill is the right one.
 
-use skillsite_model::text::{is_han, shorten, words};
+use skillsite_model::{
+    text::shorten,
+    words::{is_han, words},
+};
 use skillsite_source::Dialect;
 
 use super::{

@@ -1,6 +1,9 @@
 //! Words that leave an agent guessing.
 
-use skillsite_model::text::{count, is_han, one_line, shorten};
+use skillsite_model::{
+    text::{count, one_line, shorten},
+    words::is_han,
+};
 use skillsite_source::{Level, Rule};
 
 use super::{

@@ -40,6 +40,7 @@ pub mod token_file;
 pub mod tokens;
 mod version;
 mod version_list;
+pub mod words;
 
 pub use capability::{Capability, Write};
 pub use command::Command;

@@ -1,4 +1,4 @@
-//! Users' text: split into words, or made fit to stand in a message, a log line or a command.
+//! Users' text, made fit to stand in a message, a log line or a command.
 
 use std::borrow::Cow;
 
@@ -48,27 +48,6 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
-}
-
-/// Whether a character is Chinese, and so stands for a word without spaces around it.
-pub fn is_han(c: char) -> bool {
-    matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
-}
-
-/// The runs of letters and digits in a text. Each Chinese character counts as one.
-pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let first = text.chars().next()?;
-        let end = if is_han(first) {
-            first.len_utf8()
-        } else {
-            text.find(|c: char| !c.is_alphanumeric() || is_han(c)).unwrap_or(text.len())
-        };
-        let (word, rest) = text.split_at(end);
-        text = rest;
-        Some(word)
-    })
 }
 
 /// A count with its noun: "1 skill", "2 skills".
@@ -128,12 +107,6 @@ mod tests {
         assert_eq!(shell_word("skills/a-b"), "skills/a-b");
         assert_eq!(shell_word("=ls"), "'=ls'");
         assert_eq!(shell_word("it's $HOME"), r"'it'\''s $HOME'");
-    }
-
-    #[test]
-    fn words_end_at_marks_and_at_chinese_characters() {
-        let found: Vec<&str> = words("Read a café's PDF文件, v2.").collect();
-        assert_eq!(found, ["Read", "a", "café", "s", "PDF", "文", "件", "v2"]);
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub fn body_words(body: &str) -> BodyWords {
     let lower_text = text.to_ascii_lowercase();
 
     let mut positions: HashMap<&str, usize> = HashMap::with_capacity(text.len() / 12);
-    let mut counts: Vec<(&str, u32)> = Vec::new();
+    let mut counts: Vec<(&str, u32)> = Vec::with_capacity(positions.capacity());
     words::split_with_parts(&text, |word| {
         // camelCase shows only in the one text, and the word is counted as it stands in the other.
         let start = word.text.as_ptr().addr() - text.as_ptr().addr();
@@ -32,11 +32,11 @@ pub fn body_words(body: &str) -> BodyWords {
             None => counts.push((word, 1)),
         }
     });
-    counts.retain(|(word, _)| is_worth_keeping(word));
     counts.sort_by_key(|&(_, count)| Reverse(count));
 
+    let worth_keeping = counts.into_iter().filter(|(word, _)| is_worth_keeping(word));
     let mut used = 0;
-    BodyWords::new(counts.into_iter().take_while(|(word, _)| {
+    BodyWords::new(worth_keeping.take_while(|(word, _)| {
         used += word.len() + 1;
         used <= MAX_KEPT_BYTES
     }))

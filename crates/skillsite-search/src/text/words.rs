@@ -1,9 +1,10 @@
-//! Cuts text into words. Where a script has no spaces, overlapping runs of characters stand in for
+//! Cuts text into the words that search matches. Where a script has no spaces, overlapping runs of characters stand in for
 //! words, which needs no dictionary.
 
 use std::borrow::Cow;
 
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use skillsite_model::words::{Script, runs};
+use unicode_normalization::UnicodeNormalization;
 
 /// Characters that are grammar in Chinese, so that no pair with one of them is a word.
 const PARTICLES: &str = "的了吗呢吧啊我你您帮把是";
@@ -27,49 +28,14 @@ impl<'a> Word<'a> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Script {
-    Spaced,
-    Han,
-    Hiragana,
-    Katakana,
-    Hangul,
-    /// Thai, Lao, Burmese and Khmer.
-    SoutheastAsian,
-}
-
-fn script(c: char) -> Option<Script> {
-    Some(match c {
-        '\0'..='\x7F' => return c.is_ascii_alphanumeric().then_some(Script::Spaced),
-        '\u{E00}'..='\u{EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' => {
-            Script::SoutheastAsian
-        }
-        // Variation selectors are marks, but of an emoji.
-        '\u{FE00}'..='\u{FE0F}' => return None,
-        _ if !c.is_alphanumeric() && !is_combining_mark(c) => return None,
-        '\u{3040}'..='\u{309F}' => Script::Hiragana,
-        '\u{30A0}'..='\u{30FF}' => Script::Katakana,
-        '\u{AC00}'..='\u{D7AF}' => Script::Hangul,
-        '々' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'.. => Script::Han,
-        _ => Script::Spaced,
-    })
-}
-
 /// Gives each word of a [normalized](normalize) text, in order.
-pub(crate) fn split<'a>(mut text: &'a str, mut found: impl FnMut(Word<'a>)) {
-    while let Some((start, kind)) = text.char_indices().find_map(|(at, c)| Some((at, script(c)?))) {
-        text = &text[start..];
-        let mut end = text.find(|c| script(c) != Some(kind)).unwrap_or(text.len());
-        // C++ and C# are not C.
-        if end == 1 {
-            end +=
-                ["++", "#"].iter().find(|it| text[1..].starts_with(*it)).map_or(0, |it| it.len());
-        }
-        split_run(&text[..end], kind, &mut found);
-        text = &text[end..];
+fn split<'a>(text: &'a str, mut found: impl FnMut(Word<'a>)) {
+    for (run, script) in runs(text) {
+        split_run(run, script, &mut found);
     }
 }
 
+#[inline]
 fn split_run<'a>(run: &'a str, script: Script, found: &mut impl FnMut(Word<'a>)) {
     let whole = Word::whole;
     let (width, weight) = match script {
@@ -106,7 +72,7 @@ pub(crate) fn split_with_parts<'a>(text: &'a str, mut found: impl FnMut(Word<'a>
         found(word);
         let mut start = 0;
         for (pair, end) in whole.as_bytes().windows(2).zip(1..) {
-            if pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase() {
+            if pair[1].is_ascii_uppercase() && pair[0].is_ascii_lowercase() {
                 found(Word::whole(&whole[start..end], PART));
                 start = end;
             }
@@ -121,20 +87,25 @@ pub(crate) fn split_with_parts<'a>(text: &'a str, mut found: impl FnMut(Word<'a>
 /// and half-width kana. All but ASCII is in lower case: camelCase is yet to be taken apart.
 pub(crate) fn normalize(text: &str) -> String {
     let mut normal = String::with_capacity(text.len());
-    for line in text.split_inclusive('\n') {
-        if line.is_ascii() {
-            normal.push_str(line);
-            continue;
-        }
-        for piece in line.split_inclusive(' ') {
-            if piece.is_ascii() {
-                normal.push_str(piece);
-            } else {
-                push_normalized(piece, &mut normal);
-            }
-        }
+    let is_space = |byte: &u8| matches!(byte, b' ' | b'\n');
+    let mut rest = text;
+    while let Some(at) = first_beyond_ascii(rest) {
+        // A combining accent needs the letter before it, so the piece between spaces is taken whole.
+        let (before, after) = rest.as_bytes().split_at(at);
+        let start = before.iter().rposition(is_space).map_or(0, |space| space + 1);
+        let end = at + after.iter().position(is_space).unwrap_or(after.len());
+        normal.push_str(&rest[..start]);
+        push_normalized(&rest[start..end], &mut normal);
+        rest = &rest[end..];
     }
-    normal
+    normal + rest
+}
+
+fn first_beyond_ascii(text: &str) -> Option<usize> {
+    const BLOCK: usize = 32;
+    let blocks = text.as_bytes().chunks(BLOCK).position(|block| !block.is_ascii())?;
+    let within = text.as_bytes()[blocks * BLOCK..].iter().position(|byte| !byte.is_ascii())?;
+    Some(blocks * BLOCK + within)
 }
 
 fn push_normalized(piece: &str, normal: &mut String) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use skillsite_model::text::{is_han, words};
+use skillsite_model::words::{is_han, words};
 
 use crate::Skill;
 
