@@ -39,14 +39,14 @@ impl Emitter for Index<'_> {
 
     fn finish(&self, output: &Output) -> io::Result<()> {
         let words = WordFile { skills: self.words.take_by_id() };
-        self.site.put_listing(output, layout::WORDS, to_json(&words))?;
+        self.site.put_listing(output, layout::WORDS, &words)?;
         let (skills, mut cues) = CueFile::split(self.profiles.take());
         cues.has_words = self.site.options.signer.is_some();
-        self.site.put_listing(output, layout::CUES, to_json(&cues))?;
+        self.site.put_listing(output, layout::CUES, &cues)?;
         let index = skillsite_model::Index { format: DIST_FORMAT, skills };
-        let json = to_json(&index);
-        self.skills_and_tokens.get_or_init(|| (index.skills.len(), tokens::estimate(&json)));
-        self.site.put_listing(output, layout::INDEX, json)
+        self.skills_and_tokens
+            .get_or_init(|| (index.skills.len(), tokens::estimate(&to_json(&index))));
+        self.site.put_listing(output, layout::INDEX, &index)
     }
 
     fn report(&self, report: &mut Report) {

@@ -3,7 +3,7 @@
 use std::io;
 
 use rayon::prelude::*;
-use skillsite_model::{DIST_FORMAT, Document, Package, VersionList, layout, to_json};
+use skillsite_model::{DIST_FORMAT, Document, Package, VersionList, layout};
 
 use super::{Emitter, Gathered, Listed, Site};
 use crate::writer::Output;
@@ -37,6 +37,6 @@ impl Emitter for Packages<'_> {
     fn finish(&self, output: &Output) -> io::Result<()> {
         let skills = self.skills.take().into_par_iter().filter_map(|it| self.package(it)).collect();
         let packages = skillsite_model::Packages { format: DIST_FORMAT, skills };
-        self.site.put_listing(output, layout::PACKAGES, to_json(&packages))
+        self.site.put_listing(output, layout::PACKAGES, &packages)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use serde::Serialize;
 use skillsite_model::{VersionList, layout, to_json};
 
 use super::Site;
@@ -9,13 +10,17 @@ use crate::writer::Output;
 
 impl Site<'_> {
     /// Puts one of [`layout::SIGNED_LISTINGS`].
-    pub(super) fn put_listing(&self, output: &Output, path: &str, json: Vec<u8>) -> io::Result<()> {
+    pub(super) fn put_listing(
+        &self,
+        output: &Output,
+        path: &str,
+        listing: &impl Serialize,
+    ) -> io::Result<()> {
         debug_assert!(layout::SIGNED_LISTINGS.contains(&path));
-        let file = match &self.options.signer {
-            Some(signer) => signer.sign(path, self.catalog.state(), json),
-            None => json,
+        let Some(signer) = &self.options.signer else {
+            return output.put_json(path.to_owned(), listing);
         };
-        output.put(path.to_owned(), &file)
+        output.put(path.to_owned(), &signer.sign(path, self.catalog.state(), to_json(listing)))
     }
 
     /// Each skill is signed on its own, so verifying one costs the same on a site of any size.

@@ -6,7 +6,7 @@ use std::{
     io::{self, Write},
 };
 
-use skillsite_model::{Manifest, RelativePath, layout, to_json};
+use skillsite_model::{Manifest, RelativePath, layout};
 
 use super::{
     dist::{Dist, Mode, folders_of, ignore_missing},
@@ -44,7 +44,7 @@ impl Dist {
 
     fn put_manifest(&self, manifest: &Manifest) -> io::Result<Part> {
         let output = Output::to_dist(self);
-        output.put(layout::MANIFEST.to_owned(), &to_json(manifest))?;
+        output.put_json(layout::MANIFEST.to_owned(), manifest)?;
         Ok(output.finish())
     }
 

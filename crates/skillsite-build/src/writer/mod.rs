@@ -5,6 +5,7 @@
 //! Before the first rename, a journal notes which paths are ours, so the build after a killed one
 //! can tell its leftovers from the user's files.
 
+mod blocks;
 mod commit;
 mod dist;
 mod output;

@@ -8,9 +8,11 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use serde::Serialize;
 use skillsite_model::{FileEntry, ManifestEntry, RelativePath, Sha256, Sha256Writer};
 
 use super::{
+    blocks::Blocks,
     dist::{Dist, Mode, folders_of},
     unchanged::holds,
 };
@@ -68,6 +70,13 @@ impl<'a> Output<'a> {
         pieces.iter().for_each(|piece| hash.update(piece));
         let size = pieces.iter().map(|piece| piece.len() as u64).sum();
         self.add(path, pieces, ManifestEntry { size, sha256: hash.finish() }, false)
+    }
+
+    /// For JSON that grows with the site.
+    pub(crate) fn put_json(&self, path: String, value: &impl Serialize) -> io::Result<()> {
+        let mut blocks = Blocks::default();
+        serde_json::to_writer(&mut blocks, value)?;
+        self.put_pieces(path, &blocks.pieces())
     }
 
     /// Visits the files that have been put so far.

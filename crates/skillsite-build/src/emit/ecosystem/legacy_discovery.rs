@@ -4,7 +4,7 @@
 use std::io;
 
 use serde::Serialize;
-use skillsite_model::{Document, RelativePath, SkillId, discovery, layout, manual, to_json};
+use skillsite_model::{Document, RelativePath, SkillId, discovery, layout, manual};
 
 use crate::{
     emit::{Emitter, Gathered, Listed},
@@ -60,7 +60,7 @@ impl Emitter for LegacyDiscovery {
 
     fn finish(&self, output: &Output) -> io::Result<()> {
         let index = Index { skills: self.latest.take() };
-        output.put(layout::LEGACY_INDEX.to_owned(), &to_json(&index))
+        output.put_json(layout::LEGACY_INDEX.to_owned(), &index)
     }
 }
 
