@@ -123,7 +123,7 @@ impl Snapshot {
             definition: document.definition,
             extra: document.extra,
             lifecycle: Lifecycle::default(),
-            text,
+            text: text.into(),
             body_offset: stored.body,
             skill_md,
             files,

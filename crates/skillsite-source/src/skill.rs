@@ -1,6 +1,6 @@
 //! One version of one skill, whole without the file that it was read from.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use skillsite_model::{
@@ -37,7 +37,7 @@ pub struct Skill {
     /// What its author says of its lifecycle.
     pub lifecycle: Lifecycle,
     /// The author's text, without the differences that no reader sees. The digest hashes this.
-    pub text: String,
+    pub text: Arc<str>,
     /// Where the Markdown after the frontmatter starts in `text`.
     pub body_offset: usize,
     /// The SKILL.md that is published for it.

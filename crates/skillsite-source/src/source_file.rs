@@ -1,6 +1,10 @@
 //! A text file of the source, in the one form that all offsets refer to: UTF-8, LF, no BOM.
 
-use std::{borrow::Cow, ops::Range, sync::OnceLock};
+use std::{
+    borrow::Cow,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -21,7 +25,7 @@ pub struct SourceFile {
     /// The path relative to the source folder.
     pub path: String,
     /// The text, whatever encoding and line ends it was saved with.
-    pub text: String,
+    pub text: Arc<str>,
     /// Set once the scan has found nothing in the text, which spares each finding its own search.
     is_clean: OnceLock<()>,
 }
@@ -43,8 +47,8 @@ pub struct Edit {
 
 impl SourceFile {
     /// A file whose text is already UTF-8 with LF.
-    pub fn new(path: String, text: String) -> Self {
-        Self { path, text, is_clean: OnceLock::new() }
+    pub fn new(path: String, text: impl Into<Arc<str>>) -> Self {
+        Self { path, text: text.into(), is_clean: OnceLock::new() }
     }
 
     /// Notes that the text holds nothing to mask. It must not be changed afterwards.
@@ -56,8 +60,8 @@ impl SourceFile {
     pub fn decode(path: &str, bytes: &[u8]) -> (Self, bool) {
         let (text, _, had_errors) = UTF_8.decode(bytes);
         let text = match memchr::memchr(b'\r', text.as_bytes()) {
-            Some(_) => text.replace("\r\n", "\n").replace('\r', "\n"),
-            None => text.into_owned(),
+            Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+            None => text,
         };
         (Self::new(path.to_owned(), text), !had_errors)
     }

@@ -7,6 +7,7 @@ use std::{
     path::{self, Path},
 };
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use skillsite_model::{layout::url_path, text::one_line};
 use skillsite_source::{Diagnostic, Level, Rule};
@@ -39,9 +40,13 @@ impl Format {
 
 fn text(found: &[Diagnostic], root: &Path) -> io::Result<Vec<u8>> {
     let colours = anstream::AutoStream::choice(&io::stdout());
-    let mut text = anstream::AutoStream::new(Vec::new(), colours);
-    found.iter().try_for_each(|finding| writeln!(text, "{}\n", finding.render(root)))?;
-    Ok(text.into_inner())
+    let render = |finding: &Diagnostic| {
+        let mut text = anstream::AutoStream::new(Vec::new(), colours);
+        writeln!(text, "{}\n", finding.render(root))?;
+        Ok(text.into_inner())
+    };
+    let texts: Vec<Vec<u8>> = found.par_iter().map(render).collect::<io::Result<_>>()?;
+    Ok(texts.concat())
 }
 
 fn json(found: &[Diagnostic], root: &Path) -> Value {

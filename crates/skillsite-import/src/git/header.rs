@@ -5,7 +5,7 @@ use std::ops::Range;
 use skillsite_frontmatter::{Entry, Kind};
 use skillsite_model::SkillId;
 use skillsite_source::{
-    Limits, Skill, SourceFile,
+    Edit, Limits, Skill, SourceFile,
     header::{Header, find},
     read_released,
 };
@@ -20,13 +20,13 @@ impl MainText {
             && main.0.text[header.split.header.clone()].trim_start().starts_with('{')
         {
             let lines = main.as_lines(&header.entries, "");
-            main.0.text.replace_range(header.split.header, &lines);
+            main.replace(header.split.header, lines);
         }
         main
     }
 
     pub(super) fn into_text(self) -> String {
-        self.0.text
+        self.0.text.to_string()
     }
 
     pub(super) fn header(&self) -> Option<Header> {
@@ -80,7 +80,12 @@ impl MainText {
             None => String::new(),
         };
         let span = find(entries, key).map_or(end..end, |entry| self.lines_of(entry));
-        self.0.text.replace_range(span, &line);
+        self.replace(span, line);
+    }
+
+    fn replace(&mut self, span: Range<usize>, text: String) {
+        let edited = Edit::apply(&self.0.text, &[Edit { span, text }]).into_owned();
+        self.0 = SourceFile::new(String::new(), edited);
     }
 
     fn line_start(&self, entry: &Entry) -> usize {

@@ -76,7 +76,8 @@ impl Imported {
             return Err(self.fault(SKILL_FILE, "it is missing"));
         };
         let (main, is_whole) = SourceFile::decode(SKILL_FILE, &main.bytes);
-        let Some(header) = MainText::new(main.text.clone()).header().filter(|_| is_whole) else {
+        let Some(header) = MainText::new(main.text.to_string()).header().filter(|_| is_whole)
+        else {
             return Err(self.fault(SKILL_FILE, "its frontmatter cannot be read"));
         };
         let version = header.value("version").and_then(|version| version.text());
@@ -96,7 +97,7 @@ impl Imported {
         if let Some(text) = upstream.get(SKILL_FILE).and_then(File::lf_text) {
             upstream.insert(SKILL_FILE.to_owned(), align(text));
         }
-        local.insert(SKILL_FILE.to_owned(), File::plain(origin.stamp(main.text)));
+        local.insert(SKILL_FILE.to_owned(), File::plain(origin.stamp(main.text.to_string())));
 
         let plan = Sides { base: &base, local: &local, upstream: &upstream }.merge(&changes)?;
         self.require_room(&plan)?;

@@ -122,7 +122,7 @@ impl<'a> Writer<'a> {
         let skill = &snapshot.skill;
         let published = skill.published_text(release.version());
         self.store_bytes(id, published.as_bytes())?;
-        if published != skill.text {
+        if *published != *skill.text {
             self.store_bytes(id, skill.text.as_bytes())?;
         }
         for file in &skill.files {

@@ -3,11 +3,16 @@
 //! A plugin is a folder that has a manifest, holds a `skills` folder, or lies in a `plugins`
 //! folder. The innermost one counts, and the source itself is the outermost.
 
-use std::{collections::HashMap, fs, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    fs,
+    path::Path,
+};
 
+use rayon::prelude::*;
 use skillsite_model::SkillId;
 
-use crate::SourceFile;
+use crate::{SourceFile, folder::ancestors};
 
 const MANIFESTS: [&str; 3] =
     [".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json"];
@@ -22,24 +27,31 @@ pub(super) struct Plugin {
     pub(super) name: Option<SkillId>,
 }
 
-/// Finds plugins, and looks for a manifest once in each folder.
-pub(super) struct Plugins<'a> {
-    root: &'a Path,
-    manifest_names: HashMap<String, Option<SkillId>>,
+/// The plugins of some skills.
+pub(super) struct Plugins {
+    /// For each folder above those skills that has a manifest.
+    manifest_names: HashMap<String, SkillId>,
 }
 
-impl<'a> Plugins<'a> {
-    pub(super) fn new(root: &'a Path) -> Self {
-        Self { root, manifest_names: HashMap::new() }
+impl Plugins {
+    /// Looks for a manifest once in each folder above these main files, on all cores.
+    pub(super) fn above<'a>(root: &Path, main_files: impl Iterator<Item = &'a str>) -> Self {
+        let folders: HashSet<&str> = main_files.flat_map(ancestors).collect();
+        let named = |folder: &str| {
+            let on_disk = root.join(folder);
+            let name = MANIFESTS.iter().find_map(|manifest| name_in(&on_disk.join(manifest)))?;
+            Some((folder.to_owned(), name))
+        };
+        Self { manifest_names: folders.into_par_iter().filter_map(named).collect() }
     }
 
     /// The plugin of the skill with that main file.
-    pub(super) fn of(&mut self, main_file: &str) -> Plugin {
+    pub(super) fn of(&self, main_file: &str) -> Plugin {
         let (mut folder, _) = split(main_file);
         let mut child = "";
         loop {
             let (parent, folder_name) = split(folder);
-            let declared = self.manifest_name(folder);
+            let declared = self.manifest_names.get(folder).cloned();
             // `plugins/NAME/SKILL.md` is a plugin of one skill only if a manifest says so.
             let is_in_plugins = !child.is_empty() && split(parent).1 == "plugins";
             if declared.is_some() || child == "skills" || is_in_plugins || folder.is_empty() {
@@ -49,12 +61,6 @@ impl<'a> Plugins<'a> {
             child = folder_name;
             folder = parent;
         }
-    }
-
-    fn manifest_name(&mut self, folder: &str) -> Option<SkillId> {
-        let on_disk = self.root.join(folder);
-        let read = || MANIFESTS.iter().find_map(|manifest| name_in(&on_disk.join(manifest)));
-        self.manifest_names.entry(folder.to_owned()).or_insert_with(read).clone()
     }
 }
 

@@ -52,7 +52,7 @@ pub(crate) fn settle(
 }
 
 fn claimants(root: &Path, parsed: Vec<Parsed>) -> Vec<Claimant> {
-    let mut plugins = Plugins::new(root);
+    let plugins = Plugins::above(root, parsed.iter().map(|it| it.skill.file.path.as_str()));
     let mut claimants = BTreeMap::new();
     for file in parsed {
         let plugin = plugins.of(&file.skill.file.path);
@@ -138,7 +138,7 @@ fn without_homophones(claimants: &[Claimant], released_ids: &ReleasedIds) -> Vec
 
 /// Gives each draft the id that it was released under, if that has its plugin's name.
 pub(crate) fn settle_drafts(root: &Path, drafts: &mut [Draft], released: &ReleasedIds) {
-    let mut plugins = Plugins::new(root);
+    let plugins = Plugins::above(root, drafts.iter().map(|draft| draft.path.as_str()));
     for draft in drafts {
         let prefixed = plugins.of(&draft.path).name.map(|plugin| draft.id.with_prefix(&plugin));
         if let Some(id) = prefixed.filter(|id| released.contains_key(id)) {

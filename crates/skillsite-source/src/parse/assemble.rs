@@ -76,7 +76,11 @@ pub(crate) fn skill(
     let skill_md = match dialect {
         Dialect::AgentSkill => {
             let published = agent_skill::text(&file, &header, &fields, &id);
-            if published == text { SkillMd::AsWritten } else { SkillMd::Fixed(published) }
+            if *published == *text {
+                SkillMd::AsWritten
+            } else {
+                SkillMd::Fixed(published.into_owned())
+            }
         }
         Dialect::Structured => {
             let parts = Structured {

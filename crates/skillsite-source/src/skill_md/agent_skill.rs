@@ -1,5 +1,7 @@
 //! An Agent Skill is published as its own file, with only what other clients would misread changed.
 
+use std::borrow::Cow;
+
 use skillsite_frontmatter::{Entry, Kind, Node};
 use skillsite_model::SkillId;
 
@@ -7,7 +9,12 @@ use super::canonical;
 use crate::{Edit, SourceFile, fields::Fields, header::Header, yaml};
 
 /// The published text. `fields` knows which entries were read as the standard's keys.
-pub(crate) fn text(file: &SourceFile, header: &Header, fields: &Fields, id: &SkillId) -> String {
+pub(crate) fn text<'a>(
+    file: &'a SourceFile,
+    header: &Header,
+    fields: &Fields,
+    id: &SkillId,
+) -> Cow<'a, str> {
     let mut edits = canonical::edits(file, header);
     edits.extend(standard_key_repairs(fields));
     edits.extend(name_repair(file, header, id));
@@ -24,7 +31,7 @@ pub(crate) fn text(file: &SourceFile, header: &Header, fields: &Fields, id: &Ski
     if before_body.contains(":\t") {
         spaces_for_tabs(&file.text, &header.entries, &mut edits);
     }
-    Edit::apply(&file.text, &edits).into_owned()
+    Edit::apply(&file.text, &edits)
 }
 
 /// OpenCode reads a bare `2026-01-02` as a date, and drops a skill whose description is no text.

@@ -1,10 +1,16 @@
 //! The author's text without the differences that no reader sees, so that they make no release.
 
+use std::{borrow::Cow, sync::Arc};
+
 use crate::{Edit, SourceFile, header::Header};
 
 /// The text as the digest and the ledger take it.
-pub(crate) fn text(file: &SourceFile, header: &Header) -> String {
-    Edit::apply(&file.text, &edits(file, header)).into_owned()
+pub(crate) fn text(file: &SourceFile, header: &Header) -> Arc<str> {
+    match Edit::apply(&file.text, &edits(file, header)) {
+        // Most files need no edit, and holding them twice would double a build's memory.
+        Cow::Borrowed(_) => Arc::clone(&file.text),
+        Cow::Owned(edited) => edited.into(),
+    }
 }
 
 /// Removes blank lines before the frontmatter, and spaces around its fences.
