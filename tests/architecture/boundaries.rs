@@ -28,6 +28,7 @@ const NEVER_KNOWS: &[(&str, &[Subject])] = &[
     ("skillsite-sign", &[&["skillsite_model"], FILES, HTTP, CLOCK, SOURCES]),
     ("skillsite-schema", &[SKILLS, FILES, HTTP, SOURCES]),
     ("skillsite-search", &[FILES, HTTP, SOURCES]),
+    ("skillsite-diff", &[FILES, HTTP, SOURCES]),
     ("skillsite-solve", &[FILES, HTTP, CLOCK, SOURCES]),
     ("skillsite-embed", &[SKILLS, SOURCES, &["skillsite_serve", "skillsite_client"]]),
     ("skillsite-log", &[FILES, HTTP, SOURCES]),

@@ -58,6 +58,7 @@ pub fn build(
 
     let output = Output::to_dist(&dist);
     pipeline.listings(&skills, &output)?;
+    pipeline.timeline(&output)?;
     // A preview is rebuilt on every save, and is gone long before any sunset.
     if !options.is_preview {
         overlay::put_all(site, &skills, &output)?;

@@ -39,6 +39,10 @@ pub struct Outputs {
     pub llms: bool,
     /// The catalogue for people: `index.html` and `browse/`.
     pub browse: bool,
+    /// In the catalogue, the pages of bundled Markdown, of other versions and of diffs.
+    pub extra_pages: bool,
+    /// In the catalogue, the Atom feed.
+    pub feed: bool,
     /// Discovery 0.2.0, for `npx skills`: its index, the pinned indexes and the zips.
     pub discovery: bool,
     /// Discovery 0.1.0, for OpenCode and Hermes: `.well-known/skills/`.
@@ -56,6 +60,8 @@ impl Default for Outputs {
         Self {
             llms: true,
             browse: true,
+            extra_pages: true,
+            feed: true,
             discovery: true,
             legacy_discovery: true,
             marketplace: true,

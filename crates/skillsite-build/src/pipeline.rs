@@ -101,6 +101,15 @@ impl<'a> Pipeline<'a> {
         })
     }
 
+    /// Puts the files that any sunset may change.
+    pub(crate) fn timeline(&self, output: &Output) -> io::Result<()> {
+        self.emitters.iter().try_for_each(|emitter| emitter.timeline(output))
+    }
+
+    pub(crate) fn paths_that_quote(&self, version: &CatalogVersion) -> Vec<String> {
+        self.emitters.iter().flat_map(|emitter| emitter.paths_that_quote(version)).collect()
+    }
+
     pub(crate) fn report(&self, report: &mut Report) {
         for emitter in &self.emitters {
             emitter.report(report);

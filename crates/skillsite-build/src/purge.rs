@@ -16,7 +16,7 @@ use crate::{
     writer::Output,
 };
 
-/// For each of these versions of a skill, the paths that hold some of it while it is the latest.
+/// For each of these versions of a skill, the paths that may have held some of it.
 /// A version whose files cannot be read is left out.
 pub fn paths_that_show(
     catalog: &Catalog,
@@ -56,6 +56,9 @@ pub fn paths_that_show(
             Lifecycle { released: version.lifecycle.released, ..Lifecycle::default() };
         let own = pipeline.skill(std::slice::from_ref(&active), Output::in_memory())?;
         let mut shown: BTreeSet<RelativePath> = own.part.contents.keys().cloned().collect();
+        for path in pipeline.paths_that_quote(version) {
+            shown.insert(path.try_into().map_err(io::Error::other)?);
+        }
 
         trial.versions.insert(position, active.clone());
         let site = Site { catalog: &trial, options };

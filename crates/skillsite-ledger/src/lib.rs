@@ -27,6 +27,7 @@ mod version;
 pub use audience::{Audience, AudienceError};
 pub use calendar::Calendar;
 pub use catalog::{Catalog, Unreleased};
+pub use changes::HOST_FILES;
 pub use ledger::Ledger;
 pub use render::{Markdown, RenderedDocument};
 pub use version::CatalogVersion;

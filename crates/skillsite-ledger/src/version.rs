@@ -40,7 +40,7 @@ pub struct CatalogVersion {
     /// The working skill that stands for it in the source, where findings can point.
     pub working: Option<Arc<WorkingSkill>>,
     /// The release whose text its changes may quote.
-    pub(crate) compared_with: Option<Version>,
+    pub compared_with: Option<Version>,
     /// Its lifecycle as the author declared it.
     pub(crate) declared: Lifecycle,
     pub(crate) terms: Terms,

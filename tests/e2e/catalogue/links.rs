@@ -18,7 +18,8 @@ fn assert_rendered(cases: &[(&str, &str)]) {
             project.write(&format!("skills/{id}/{file}"), "text");
         }
     }
-    project.ok("build");
+    // Bundled Markdown is then linked as it is, at an address that is easy to tell.
+    project.write("skillsite.toml", "[outputs]\nextra_pages = false\n").ok("build");
     for (number, (markdown, expected)) in cases.iter().enumerate() {
         let html = page(&project, &format!("s{number}"));
         let html = html.replace(&format!("../../skills/s{number}/0.0.0"), "FILES");
@@ -43,6 +44,38 @@ fn a_relative_link_leads_to_what_is_published_or_is_text() {
         ("[`x.py`](./x.py)", "<code>x.py</code>"),
         ("[a](../docs.md)", r#"a <span class="address">(../docs.md)</span>"#),
         ("[a](/docs.md)", r#"a <span class="address">(/docs.md)</span>"#),
+    ]);
+}
+
+#[test]
+fn a_path_out_of_the_skill_leads_to_the_skill_that_holds_it() {
+    assert_rendered(&[
+        ("[a](../other/references/s1.md)", r#"<a href="../other/#file.references/s1.md">a</a>"#),
+        ("[a](../other/)", r#"<a href="../other/">a</a>"#),
+        ("[a](../s2/docs.md)", r#"<a href="FILES/docs.md">a</a>"#),
+        ("[a](../../plugin/skills/other/a.py)", r#"<a href="../other/#file.a.py">a</a>"#),
+        ("[a](../../group/other/SKILL.md)", r#"<a href="../other/">a</a>"#),
+        ("[a](../tools/other.md)", r#"a <span class="address">(../tools/other.md)</span>"#),
+        ("[a](../../other.md)", r#"a <span class="address">(../../other.md)</span>"#),
+    ]);
+}
+
+#[test]
+fn a_file_or_a_skill_that_is_only_named_is_a_link() {
+    assert_rendered(&[
+        ("`s0`", "<code>s0</code>"),
+        ("`other`", r#"<a href="../other/"><code>other</code></a>"#),
+        ("`other@^1`", r#"<a href="../other/"><code>other@^1</code></a>"#),
+        ("**other**", r#"<strong><a href="../other/">other</a></strong>"#),
+        ("`../other/SKILL.md`", r#"<a href="../other/"><code>../other/SKILL.md</code></a>"#),
+        ("`./docs.md`", r#"<a href="FILES/docs.md"><code>./docs.md</code></a>"#),
+        ("`{baseDir}/docs.md`", r#"<a href="FILES/docs.md"><code>{baseDir}/docs.md</code></a>"#),
+        ("[`other`](#b)", r##"<a href="#b"><code>other</code></a>"##),
+        ("`other@e.example`", "<code>other@e.example</code>"),
+        (
+            "`other.md` `docs` `/docs.md`",
+            "<code>other.md</code> <code>docs</code> <code>/docs.md</code>",
+        ),
     ]);
 }
 
@@ -103,7 +136,7 @@ fn githubs_markdown_is_rendered() {
 }
 
 /// Follows every relative link of every page, and gives their number.
-fn follow_links(project: &Project) -> usize {
+pub(super) fn follow_links(project: &Project) -> usize {
     let mut pages = project.files("dist/browse");
     pages.retain(|path, _| path.ends_with(".html"));
     pages.insert("../index.html".to_owned(), project.read("dist/index.html").into());

@@ -1,10 +1,12 @@
 //! The catalogue for people.
 
 mod browser;
+mod feed;
 mod hostile;
 mod links;
 mod list;
 mod pages;
+mod reading;
 
 use crate::harness::fixtures::site_with_a_structured_skill as site;
 use crate::harness::{Project, skill};

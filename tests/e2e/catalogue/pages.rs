@@ -29,7 +29,7 @@ fn each_field_has_its_section() {
             r#"Examples Input { "mode": "text", "path": "/data/a.txt" } Output { "content": "季度报告" }"#,
         ),
         ("failures", "Failure modes If Then 文件不存在 请用户检查路径 没有权限 请用户授权"),
-        ("permissions", "Permissions Side effects no"),
+        ("permissions", "What it may do Side effects no"),
     ] {
         assert_eq!(section(&html, anchor), expected);
     }

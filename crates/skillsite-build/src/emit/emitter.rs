@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use skillsite_ledger::Catalog;
+use skillsite_ledger::{Catalog, CatalogVersion};
 use skillsite_model::{
     Document, ManifestEntry, RelativePath, SkillId, VersionList, search::BodyWords,
 };
@@ -42,9 +42,9 @@ pub(crate) struct Listed<'a> {
 /// One output. Different skills reach it on different threads, in no fixed order.
 ///
 /// [`version`](Self::version) and [`skill`](Self::skill) use only that skill, the options and which
-/// ids exist. The other methods learn of the skills only from their latest versions. So a sunset
-/// changes the files of its own skill and, if it ends a latest version, the listings: the overlays
-/// and the list of addresses to purge are worked out from that.
+/// ids exist. The listings learn of the skills only from their latest versions. So a sunset changes
+/// the files of its own skill, the [`timeline`](Self::timeline) and, if it ends a latest version, the
+/// listings: the overlays and the list of addresses to purge are worked out from that.
 pub(crate) trait Emitter: Sync {
     /// Called once, before the first skill is listed.
     fn start(&self, _output: &Output) -> io::Result<()> {
@@ -67,6 +67,17 @@ pub(crate) trait Emitter: Sync {
     /// Called once, after every skill.
     fn finish(&self, _output: &Output) -> io::Result<()> {
         Ok(())
+    }
+
+    /// Puts the files that any sunset may change. It may read the whole catalog, but is called again
+    /// for each day of a sunset, and so must be cheap.
+    fn timeline(&self, _output: &Output) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// The paths that may hold some of a version, beyond those that would if it were the skill's only one.
+    fn paths_that_quote(&self, _version: &CatalogVersion) -> Vec<String> {
+        Vec::new()
     }
 
     /// Adds its figures to the report, after it has finished.

@@ -42,7 +42,7 @@ pub(crate) fn put_all(site: Site, built: &[Emitted], output: &Output) -> io::Res
         let steps = positions.par_iter().map(|&position| step(&before, &after, skills[position]));
         let steps: Vec<Step> = steps.collect::<io::Result<_>>()?;
         let changes_listings = steps.iter().any(|step| step.changes_latest);
-        let mut changes = Vec::new();
+        let mut changes = vec![Changes::between(&timeline(&before)?, &timeline(&after)?)];
         for (position, step) in positions.into_iter().zip(steps) {
             changes.push(step.changes);
             updated.insert(position, step.skill);
@@ -77,6 +77,12 @@ fn sunsets(skills: &[&[CatalogVersion]], today: Date) -> BTreeMap<Date, Vec<usiz
     }
     days.values_mut().for_each(Vec::dedup);
     days
+}
+
+fn timeline(pipeline: &Pipeline) -> io::Result<Contents> {
+    let output = Output::in_memory();
+    pipeline.timeline(&output)?;
+    Ok(output.finish().contents)
 }
 
 /// What a sunset does to one skill.

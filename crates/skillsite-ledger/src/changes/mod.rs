@@ -15,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use skillsite_model::{Bump, Definition};
 
 pub(crate) use list::Changes;
+pub use powers::HOST_FILES;
 use schema::Role;
 use skillsite_source::{BundledFile, Skill};
 

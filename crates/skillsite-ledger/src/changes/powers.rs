@@ -30,7 +30,7 @@ const INVOCATION_KEYS: [(&str, bool); 2] =
     [("disable_model_invocation", false), ("user_invocable", true)];
 
 /// What a host runs by itself where a skill is installed as a plugin.
-const HOST_FILES: [&str; 2] = ["hooks/hooks.json", ".mcp.json"];
+pub const HOST_FILES: [&str; 2] = ["hooks/hooks.json", ".mcp.json"];
 
 impl Changes {
     pub(super) fn compare_capabilities(&mut self, old: &Skill, new: &Skill) {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use serde_json::Value;
 use skillsite_ledger::Catalog;
-use skillsite_model::{Definition, Endpoint, Example, JsonObject, SideEffects, Step, Timeouts};
+use skillsite_model::{Definition, Endpoint, Example, JsonObject, Step, Timeouts};
 
 use super::{
     links::skill_link,
@@ -31,7 +31,6 @@ pub(super) fn sections(
             definition.endpoint.as_ref().map(endpoint).unwrap_or_default(),
         ),
         ("skill.errors", "Error codes", error_codes(definition)),
-        ("skill.permissions", "Permissions", permissions(definition)),
     ];
     html! { @for (anchor, title, content) in sections { (outline.section(anchor, title, content)) } }
 }
@@ -157,26 +156,6 @@ fn endpoint(endpoint: &Endpoint) -> Markup {
             @if let Some(retries) = endpoint.retries { dt { "Retries" } dd { (retries) } }
             @if let Some(is_idempotent) = endpoint.idempotent {
                 dt { "Safe to repeat" } dd { (yes_or_no(is_idempotent)) }
-            }
-        }
-    }
-}
-
-fn permissions(definition: &Definition) -> Markup {
-    let Definition { permissions, side_effects, .. } = definition;
-    html! {
-        @if !permissions.is_empty() || side_effects.is_some() {
-            dl.pairs {
-                @if !permissions.is_empty() { dt { "Needs" } dd { (words(permissions)) } }
-                @if let Some(effects) = side_effects {
-                    dt { "Side effects" }
-                    @match effects {
-                        SideEffects::Listed(effects) if !effects.is_empty() => {
-                            @for effect in effects { dd { (prose(effect)) } }
-                        }
-                        _ => dd { (yes_or_no(definition.has_side_effects())) },
-                    }
-                }
             }
         }
     }

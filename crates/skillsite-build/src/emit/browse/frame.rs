@@ -9,6 +9,9 @@ use skillsite_model::{
 use super::brief;
 use crate::Options;
 
+/// The name of the feed in the catalogue's folder.
+pub(super) const FEED: &str = "feed.xml";
+
 /// About as much as a search engine or a link preview shows.
 const DESCRIPTION_LENGTH: usize = 160;
 
@@ -73,6 +76,9 @@ impl Page<'_> {
                         content=(one_line(&shorten(self.description, DESCRIPTION_LENGTH)));
                     link rel="icon" href={ (list) "icon.svg" };
                     link rel="stylesheet" href={ (list) "site.css" };
+                    @if options.outputs.feed {
+                        link rel="alternate" type="application/atom+xml" href={ (list) (FEED) };
+                    }
                     script type="module" src={ (list) "site.js" } {}
                 }
                 body {

@@ -9,21 +9,27 @@ use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use skillsite_ledger::Catalog;
 use skillsite_model::{
-    Document, SkillId, SkillRef, Version, layout,
+    Range, SkillId, SkillRef, Version, layout,
     link::{self, Resolved},
     text::one_line,
 };
 
-use super::frame::Place;
+use super::{
+    frame::Place,
+    releases::{Release, Releases},
+    wording::prose_with,
+};
 
 /// The anchor of a page's list of files.
 pub(super) const FILES: &str = "skill.files";
 
 const WEB_SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
+/// What agents' hosts replace with the skill's folder.
+const FOLDER_VARIABLES: [&str; 3] = ["{baseDir}/", "${CLAUDE_SKILL_DIR}/", "${CLAUDE_SKILL_ROOT}/"];
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Target<'a> {
-    /// One of the skill's published files.
+    /// One of the skill's published files, as it is.
     File(String),
     /// Anything else that a reader may choose to open.
     Elsewhere(Cow<'a, str>),
@@ -38,70 +44,155 @@ impl Target<'_> {
     }
 }
 
-/// Resolves the links of one version's body.
+/// Resolves the links of one Markdown file of one version.
 pub(super) struct Links<'a> {
-    pub(super) catalog: &'a Catalog,
-    pub(super) document: &'a Document,
+    pub(super) releases: &'a Releases<'a>,
+    pub(super) release: &'a Release<'a>,
+    /// The folder of a bundled file; `None` for the body.
+    pub(super) folder: Option<&'a str>,
 }
 
 impl Links<'_> {
     /// `None` for an address that is to be shown as text.
     pub(super) fn resolve<'b>(&self, address: &'b str) -> Option<Target<'b>> {
-        let has_scheme = |scheme: &str| {
-            address.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
-        };
-        if address.starts_with('#') || WEB_SCHEMES.into_iter().any(has_scheme) {
+        if address.starts_with('#') || is_on_the_web(address) {
             return Some(Target::Elsewhere(address.into()));
         }
         let (path, fragment) = link::split(address);
         let path = percent_decode_str(path).decode_utf8().ok()?;
+        // Browsers take a backslash for a slash.
+        let path = path.replace('\\', "/");
         if path.starts_with('/') {
             return None;
         }
-        // Browsers take a backslash for a slash.
-        let path = path.replace('\\', "/");
-        let resolved = link::resolve("", &path);
-        let inside = resolved.inside().and_then(|path| self.inside(&path, fragment));
-        inside.or_else(|| {
-            let id = match &resolved {
-                Resolved::Outside(parts) => match parts.as_slice() {
-                    [.., folder, file] if is_main_file(file) => folder,
-                    [.., name] => name.trim_end_matches(".md"),
-                    [] => return None,
-                },
-                // Skills that are single files lie side by side.
-                Resolved::Inside(parts) if parts.len() == 1 => parts[0].strip_suffix(".md")?,
-                Resolved::Inside(_) => return None,
-            };
-            has_skill(self.catalog, id)
-                .then(|| Target::Elsewhere(format!("../{id}/{fragment}").into()))
-        })
+        self.follow(&path, fragment).or_else(|| self.skill_beside(&path, fragment))
     }
 
-    /// The address of the bundled file at exactly that path.
-    pub(super) fn bundled_file(&self, path: &str) -> Option<String> {
-        let Document { id, version, files, .. } = self.document;
-        let found = files[1..].binary_search_by(|file| file.path.as_str().cmp(path));
-        found.is_ok().then(|| file_href(id, version, path))
+    /// Where text in backticks leads: to the file that it names, or else to the skill.
+    pub(super) fn resolve_code(&self, code: &str) -> Option<Target<'static>> {
+        let has_files = !self.release.skill.files.is_empty();
+        let may_be_path = (has_files || code.starts_with("..")) && !code.starts_with('/');
+        // A bare word that happens to name a folder, such as `scripts`, is seldom meant as one.
+        let is_path = may_be_path && (code.contains(['.', '/']) || self.is_file(code));
+        if is_path
+            && !is_main_file(code)
+            && let Some(target) = self.follow(code, "")
+        {
+            return Some(target);
+        }
+        self.resolve_id(code)
     }
 
-    fn inside(&self, path: &str, fragment: &str) -> Option<Target<'static>> {
-        let Document { id, version, files, .. } = self.document;
+    /// The page of another skill, if the text is its id.
+    pub(super) fn resolve_id(&self, text: &str) -> Option<Target<'static>> {
+        let id = mentioned_skill(self.catalog(), self.releases.id(), text)?;
+        Some(Target::Elsewhere(format!("../{id}/").into()))
+    }
+
+    fn catalog(&self) -> &Catalog {
+        self.releases.site.catalog
+    }
+
+    fn is_file(&self, path: &str) -> bool {
+        self.release.file(path).is_some()
+    }
+
+    /// Markdown has paths start from the file's folder, and the Agent Skills standard from the
+    /// skill's. Authors write both.
+    fn follow(&self, path: &str, fragment: &str) -> Option<Target<'static>> {
+        if let Some(path) = FOLDER_VARIABLES.iter().find_map(|name| path.strip_prefix(name)) {
+            return self.follow_from("", path, fragment);
+        }
+        let from_file = self.folder.and_then(|folder| self.follow_from(folder, path, fragment));
+        from_file.or_else(|| self.follow_from("", path, fragment))
+    }
+
+    /// Follows a path as if all skills lay side by side, which they do once installed.
+    fn follow_from(&self, folder: &str, path: &str, fragment: &str) -> Option<Target<'static>> {
+        let own_id = self.releases.id().as_str();
+        let folder = format!("{own_id}/{folder}");
+        let resolved = link::resolve(&folder, path);
+        let (name, rest) = match &resolved {
+            Resolved::Inside(parts) => parts.split_first()?,
+            Resolved::Outside(parts) => from_distant_skill(parts)?.split_first()?,
+        };
+        if *name == own_id {
+            return self.in_this_skill(&rest.join("/"), fragment);
+        }
+        let id = if rest.is_empty() { name.strip_suffix(".md").unwrap_or(name) } else { name };
+        if has_skill(self.catalog(), id) {
+            return Some(in_other_skill(id, &rest.join("/"), fragment));
+        }
+        match rest {
+            [.., id, file] if is_main_file(file) && has_skill(self.catalog(), id) => {
+                Some(in_other_skill(id, "", fragment))
+            }
+            _ => None,
+        }
+    }
+
+    /// Skills that are single files lie side by side, and name each other as `ID.md`.
+    fn skill_beside(&self, path: &str, fragment: &str) -> Option<Target<'static>> {
+        let id = path.strip_prefix("./").unwrap_or(path).strip_suffix(".md")?;
+        let is_skill = self.folder.is_none() && has_skill(self.catalog(), id);
+        is_skill.then(|| in_other_skill(id, "", fragment))
+    }
+
+    fn in_this_skill(&self, path: &str, fragment: &str) -> Option<Target<'static>> {
+        let (id, version) = (self.releases.id(), self.release.version());
         if is_main_file(path) {
-            return Some(match fragment {
-                "" => Target::File(file_href(id, version, layout::SKILL_FILE)),
-                _ => Target::Elsewhere(fragment.to_owned().into()),
+            if self.folder.is_none() && fragment.is_empty() {
+                return Some(Target::File(file_href(id, version, layout::SKILL_FILE)));
+            }
+            return self.on_main_page(fragment);
+        }
+        if let Some(file) = self.release.file(path) {
+            return Some(match self.releases.file_page(file) {
+                Some(page) => Target::Elsewhere((page + fragment).into()),
+                None => Target::File(file_href(id, version, path) + fragment),
             });
         }
-        let file = self.bundled_file(path).map(|href| Target::File(href + fragment));
-        file.or_else(|| {
-            let (folder, bundled) = (format!("{path}/"), &files[1..]);
-            let next =
-                bundled.get(bundled.partition_point(|file| *file.path.as_str() < *folder))?;
-            let is_folder = next.path.as_str().starts_with(&folder);
-            is_folder.then(|| Target::Elsewhere(format!("#{FILES}").into()))
-        })
+        if !path.is_empty() && self.release.skill.has_path(path) {
+            return self.on_main_page(&format!("#{FILES}"));
+        }
+        None
     }
+
+    /// A place on the page that has this version's body.
+    fn on_main_page(&self, fragment: &str) -> Option<Target<'static>> {
+        let page = match self.folder {
+            Some(_) => self.releases.text_href(self.release)?,
+            None => String::new(),
+        };
+        Some(Target::Elsewhere((page + fragment).into()))
+    }
+}
+
+/// Of a path that leaves the folder of skills, the parts from a skill's folder on. Only a `skills`
+/// folder or a SKILL.md shows that it leads to a skill, and not to a namesake such as `tools/ID.md`.
+fn from_distant_skill<'a, 'p>(parts: &'a [&'p str]) -> Option<&'a [&'p str]> {
+    if let Some(position) = parts.iter().position(|part| *part == "skills") {
+        return Some(&parts[position + 1..]);
+    }
+    match parts {
+        [.., _, file] if is_main_file(file) => Some(&parts[parts.len() - 2..]),
+        _ => None,
+    }
+}
+
+/// A page may not depend on which files another skill has, so a link to one leads to its row.
+fn in_other_skill(id: &str, path: &str, fragment: &str) -> Target<'static> {
+    if path.is_empty() || is_main_file(path) {
+        Target::Elsewhere(format!("../{id}/{fragment}").into())
+    } else {
+        Target::Elsewhere(format!("../{id}/#{}", file_anchor(path)).into())
+    }
+}
+
+pub(super) fn is_on_the_web(address: &str) -> bool {
+    WEB_SCHEMES.iter().any(|scheme| {
+        address.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
+    })
 }
 
 fn is_main_file(name: &str) -> bool {
@@ -109,7 +200,33 @@ fn is_main_file(name: &str) -> bool {
 }
 
 fn has_skill(catalog: &Catalog, id: &str) -> bool {
-    catalog.versions.binary_search_by(|version| version.id.as_str().cmp(id)).is_ok()
+    // Most text in backticks fails this test, which is much cheaper than the search.
+    id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+        && catalog.versions.binary_search_by(|version| version.id.as_str().cmp(id)).is_ok()
+}
+
+/// The id in a text that is `ID` or `ID@RANGE` of a skill other than `own`.
+fn mentioned_skill<'a>(catalog: &Catalog, own: &SkillId, text: &'a str) -> Option<&'a str> {
+    let (id, range) = text.split_once('@').unwrap_or((text, "*"));
+    let is_other_skill = id != own.as_str() && has_skill(catalog, id);
+    (is_other_skill && range.parse::<Range>().is_ok()).then_some(id)
+}
+
+/// A field's text, in which each id of another skill that stands in backticks is a link.
+pub(super) fn linked_prose(catalog: &Catalog, own: &SkillId, text: &str) -> Markup {
+    prose_with(text, |code| {
+        html! {
+            @match mentioned_skill(catalog, own, code) {
+                Some(id) => a href={ "../" (id) "/" } { code { (code) } },
+                None => code { (code) },
+            }
+        }
+    })
+}
+
+/// The anchor of a file's row in a page's list of files.
+pub(super) fn file_anchor(path: &str) -> String {
+    format!("file.{}", layout::url_path(path))
 }
 
 /// The address of a version's file, from a skill's page.

@@ -1,4 +1,4 @@
-//! A skill's body as HTML.
+//! A skill's body, or a bundled Markdown file, as HTML.
 //!
 //! Every tag and attribute name comes from this file. Raw HTML is shown as the text that an agent
 //! would read, a link that cannot be followed shows its address, and only the skill's own images
@@ -37,6 +37,21 @@ pub(super) fn render(markdown: &Markdown, links: &Links, outline: &mut Outline) 
         match event {
             Event::Start(Tag::Image { dest_url, .. }) => {
                 writer.image(dest_url, &alternative_text(&mut events));
+            }
+            Event::Start(Tag::Strong) if writer.link.is_none() => {
+                // Lists of related skills often have each id in bold.
+                let mut ahead = events.clone();
+                if let Some(Event::Text(text)) = ahead.next()
+                    && let Some(Event::End(TagEnd::Strong)) = ahead.next()
+                    && let Some(target) = links.resolve_id(text)
+                {
+                    writer.html += "<strong>";
+                    writer.link_to(target.href(), text);
+                    writer.html += "</strong>";
+                    events = ahead;
+                } else {
+                    writer.event(event);
+                }
             }
             Event::Text(text) if !writer.is_verbatim && writer.link.is_none() => {
                 // The parser cuts text at each mark that it looked at, even inside an address.
@@ -272,15 +287,15 @@ impl<'a> Writer<'a> {
         self.enclose(r#" <span class="address">("#, address, ")</span>");
     }
 
-    /// Code that names a bundled file leads to it.
+    /// Code that names a file or another skill leads to it.
     fn code(&mut self, code: &str) {
-        let file = self.links.bundled_file(code).filter(|_| self.link.is_none());
-        if let Some(href) = &file {
-            self.enclose("<a href=\"", href, "\">");
+        let target = if self.link.is_none() { self.links.resolve_code(code) } else { None };
+        if let Some(target) = &target {
+            self.enclose("<a href=\"", target.href(), "\">");
         }
         self.html += "<code>";
         self.text(code);
-        self.html += if file.is_some() { "</code></a>" } else { "</code>" };
+        self.html += if target.is_some() { "</code></a>" } else { "</code>" };
     }
 
     fn text_with_addresses(&mut self, mut text: &str) {

@@ -1,25 +1,34 @@
 //! The catalogue for people: `index.html` and `browse/`.
 //!
-//! A skill's page is made from that skill alone, and from whether the skills that it names exist.
+//! A skill's pages are made from that skill alone, and from whether the skills that it names exist.
 //! Pages read whole without the script, link only relatively and load nothing from other sites.
 //! Whatever an author wrote is escaped, and becomes a link only through [`links`].
 
 mod bare_address;
 mod brief;
+mod diff;
+mod feed;
 mod fields;
+mod file;
 mod frame;
 mod history;
+mod hunks;
 mod links;
 mod list;
 mod markdown;
 mod outline;
+mod powers;
+mod provenance;
+mod release;
+mod releases;
 mod schema;
 mod skill;
 mod wording;
 
-use std::io;
+use std::{borrow::Cow, collections::HashSet, io};
 
 use rayon::prelude::*;
+use skillsite_ledger::CatalogVersion;
 use skillsite_model::{
     layout::{self, BROWSE, FOLDER_PAGE},
     search::Profile,
@@ -27,28 +36,49 @@ use skillsite_model::{
 };
 use skillsite_search::Ranker;
 
+use self::{
+    provenance::SiteKey,
+    releases::{Releases, page_path, release_page},
+};
 use super::{Emitter, Emitters, Gathered, Listed, Site};
 use crate::{published::PublishedSkill, writer::Output};
 
 const ASSETS: [(&str, &str); 3] = [
-    ("site.css", include_str!("assets/site.css")),
+    ("site.css", concat!(include_str!("assets/site.css"), include_str!("assets/reading.css"))),
     ("site.js", include_str!("assets/site.js")),
     ("icon.svg", include_str!("assets/icon.svg")),
 ];
 
 pub(super) fn emitters(site: Site<'_>) -> Emitters<'_> {
-    vec![Box::new(Catalogue { site, rows: Gathered::default(), profiles: Gathered::default() })]
+    vec![Box::new(Catalogue {
+        site,
+        key: SiteKey::new(site.options),
+        rows: Gathered::default(),
+        profiles: Gathered::default(),
+    })]
 }
 
 struct Catalogue<'a> {
     site: Site<'a>,
+    key: SiteKey,
     rows: Gathered<list::Row>,
     profiles: Gathered<Profile>,
 }
 
 impl Emitter for Catalogue<'_> {
     fn skill(&self, skill: &PublishedSkill, output: &Output) -> io::Result<()> {
-        output.put(layout::page(&skill.list.id), skill::page(self.site, skill).as_bytes())
+        let releases = Releases::new(self.site, &skill.list);
+        if self.site.options.outputs.extra_pages {
+            put_file_pages(&releases, skill, output)?;
+            for release in &releases.served {
+                if let Some(page) = release::page(&releases, release, &self.key)? {
+                    let path = page_path(releases.id(), &release_page(release.version()));
+                    output.put(path, page.as_bytes())?;
+                }
+            }
+        }
+        let page = skill::page(&releases, skill.latest.as_ref(), &self.key);
+        output.put(layout::page(releases.id()), page.as_bytes())
     }
 
     fn list(&self, latest: &Listed) {
@@ -70,4 +100,53 @@ impl Emitter for Catalogue<'_> {
             .try_for_each(|number| put(&list::file_name(number), list.page(number).as_bytes()))?;
         output.put(FOLDER_PAGE.to_owned(), list.home_page().as_bytes())
     }
+
+    fn timeline(&self, output: &Output) -> io::Result<()> {
+        if !self.site.options.outputs.feed {
+            return Ok(());
+        }
+        output.put(feed_path(), feed::render(self.site).as_bytes())
+    }
+
+    fn paths_that_quote(&self, version: &CatalogVersion) -> Vec<String> {
+        let outputs = self.site.options.outputs;
+        let mut paths = Vec::new();
+        if outputs.extra_pages {
+            let versions = self.site.catalog.versions_of(&version.id);
+            paths.extend(releases::pages_beside_others(versions, version));
+        }
+        if outputs.feed {
+            paths.push(feed_path());
+        }
+        paths
+    }
+}
+
+fn feed_path() -> String {
+    format!("{BROWSE}/{}", frame::FEED)
+}
+
+/// A file that several versions share is shown as part of the main page's, or else of the newest.
+fn put_file_pages(releases: &Releases, skill: &PublishedSkill, output: &Output) -> io::Result<()> {
+    let mut made = HashSet::new();
+    let shown = releases.get(&releases.shown.version);
+    let others = releases.served.iter().filter(|release| !releases.is_shown(release));
+    for release in shown.into_iter().chain(others) {
+        // The latest version's files are in memory already, after its SKILL.md.
+        let latest = skill.latest.as_ref().filter(|_| releases.is_shown(release));
+        for (position, file) in release.skill.files.iter().enumerate() {
+            let Some(name) = releases.file_page(file) else { continue };
+            let path = page_path(releases.id(), &name);
+            if !made.insert(name) {
+                continue;
+            }
+            let bytes = match latest {
+                Some(latest) => latest.files[position + 1].bytes()?,
+                None => Cow::Owned(file.read()?),
+            };
+            let page = file::page(releases, release, file.entry.path.as_str(), &bytes);
+            output.put(path, page.as_bytes())?;
+        }
+    }
+    Ok(())
 }

@@ -49,6 +49,10 @@ impl Outline {
         self.entries += &html! { li { a href={ "#" (anchor) } { (title) } } }.0;
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub(super) fn contents(&self) -> Markup {
         html! {
             nav.contents aria-label="On this page" {

@@ -1,85 +1,95 @@
-//! A skill's page: its latest version in full, and the history of all.
+//! A skill's main page: its latest version in full, and the history of all. The page of any other
+//! version is made of the same parts.
 
 use maud::{Markup, html};
-use skillsite_model::{Document, IndexEntry, Status, VersionEntry, VersionList, layout, manual};
+use skillsite_ledger::Markdown;
+use skillsite_model::{IndexEntry, SkillId, Status, VersionEntry, layout, manual};
 
 use super::{
     brief::Brief,
     fields,
     frame::{Page, Place, command},
     history,
-    links::{self, Links, file_href, skill_link, tag_link},
+    links::{self, Links, file_anchor, file_href, linked_prose, skill_link, tag_link},
     markdown,
     outline::Outline,
-    wording::{file_size, grouped, language, prose},
+    powers,
+    provenance::{self, SiteKey},
+    releases::{Release, Releases},
+    wording::{file_size, grouped, language},
 };
 use crate::{
-    emit::{
-        Site,
-        ecosystem::{marketplace, marketplace_names},
-    },
-    published::{PublishedSkill, PublishedVersion},
+    emit::ecosystem::{marketplace, marketplace_names},
+    published::PublishedVersion,
 };
 
 const ROOT: &str = Place::Skill.root();
 /// A longer list of files is folded away.
 const FILES_SHOWN: usize = 20;
 
-pub(super) fn page(site: Site, skill: &PublishedSkill) -> String {
-    let list = &skill.list;
-    let entry = shown_version(list);
-    let document = skill.latest.as_ref().map(|latest| &latest.document);
-    let name = document.and_then(|document| IndexEntry::from(document).name);
-    let intent = document.map_or("", |document| &document.intent);
-    let page_id = format!("skill:{}:v{}", list.id, entry.version.major());
-    let title = name.as_deref().unwrap_or(list.id.as_str());
+pub(super) fn page(
+    releases: &Releases,
+    latest: Option<&PublishedVersion>,
+    key: &SiteKey,
+) -> String {
+    let (id, entry) = (releases.id(), releases.shown);
+    let release = releases.get(&entry.version);
+    let name = latest.and_then(|latest| IndexEntry::from(&latest.document).name);
+    let intent = release.map_or("", |release| &release.skill.intent);
+    let page_id = page_id(id, entry);
+    let title = name.as_deref().unwrap_or(id.as_str());
     let mut outline = Outline::default();
+    let text = match (release, latest) {
+        (Some(release), Some(latest)) => content(releases, release, latest.body(), &mut outline),
+        (Some(prerelease), None) => {
+            content(releases, prerelease, &Markdown::parse(prerelease.skill.body()), &mut outline)
+        }
+        (None, _) => Markup::default(),
+    };
     let content = html! {
         header.hero {
             h1 {
                 span lang=[language(title)] { (title) } " "
-                small { @if name.is_some() { (list.id) "@" } (entry.version) }
+                small { @if name.is_some() { (id) "@" } (entry.version) }
             }
-            (brief(&page_id, list, entry, document))
-            (history::banner(entry, site.catalog))
-            @if let Some(document) = document {
-                p.intent lang=[language(intent)] { (prose(intent)) }
-                @if !document.definition.tags.is_empty() {
-                    p.tags { @for tag in &document.definition.tags { (tag_link(Place::Skill, tag, None)) " " } }
-                }
-            }
+            (brief(releases, entry))
+            (history::banner(releases, entry))
+            @if let Some(release) = release { (summary(releases, release)) }
         }
         .columns {
-            @if let Some(document) = document {
-                .facts { (facts(site, document, entry)) }
-            }
+            @if let Some(release) = release { .facts { (facts(releases, release, key)) } }
             .content lang=[language(intent)] {
-                @if let Some(latest) = &skill.latest { (content(site, latest, &mut outline)) }
-                (outline.section("skill.versions", "Versions", history::versions(list, site.catalog)))
+                (text)
+                (outline.section("skill.versions", "Versions", history::versions(releases)))
+                (history::feed_link(releases))
             }
-            @if document.is_some() { (outline.contents()) }
+            @if release.is_some() { (outline.contents()) }
         }
         footer { span { (page_id) } " " span { (entry.digest) } }
     };
     Page { place: Place::Skill, id: &page_id, title: Some(title), description: intent, content }
-        .render(site.options)
+        .render(releases.site.options)
 }
 
-/// The latest version; failing that a prerelease that is served; failing that the newest.
-fn shown_version(list: &VersionList) -> &VersionEntry {
-    let latest = list.versions.iter().find(|entry| list.latest.as_ref() == Some(&entry.version));
-    let served = || list.versions.iter().find(|entry| entry.status != Status::Retired);
-    latest.or_else(served).unwrap_or(&list.versions[0])
+pub(super) fn page_id(id: &SkillId, entry: &VersionEntry) -> String {
+    format!("skill:{id}:v{}", entry.version.major())
 }
 
-fn brief(
-    page_id: &str,
-    list: &VersionList,
-    entry: &VersionEntry,
-    document: Option<&Document>,
-) -> Markup {
-    let (id, version) = (&list.id, &entry.version);
-    let mut brief = Brief::new(page_id, ROOT);
+/// The intent and the tags.
+pub(super) fn summary(releases: &Releases, release: &Release) -> Markup {
+    let (intent, tags) = (&release.skill.intent, &release.skill.definition.tags);
+    html! {
+        p.intent lang=[language(intent)] { (linked_prose(releases.site.catalog, releases.id(), intent)) }
+        @if !tags.is_empty() {
+            p.tags { @for tag in tags { (tag_link(Place::Skill, tag, None)) " " } }
+        }
+    }
+}
+
+pub(super) fn brief(releases: &Releases, entry: &VersionEntry) -> Markup {
+    let (id, version) = (releases.id(), &entry.version);
+    let skill = releases.get(version).map(|release| release.skill);
+    let mut brief = Brief::new(&page_id(id, entry), ROOT);
     brief.fact("version", version);
     brief.fact("status", entry.status);
     if let Some(day) = entry.released {
@@ -92,50 +102,64 @@ fn brief(
         brief.fact("successor", successor);
     }
     brief.fact("digest", entry.digest);
-    if let Some(document) = document {
-        brief.fact("summary", &document.intent);
-        if manual::is_declared(&document.extra) {
+    if let Some(skill) = skill {
+        brief.fact("summary", &skill.intent);
+        if manual::is_declared(&skill.extra) {
             brief.fact("invocation", manual::NOTICE);
         }
     }
     for change in entry.changes.iter().filter(|change| change.breaking) {
         brief.fact("breaking change", &change.summary);
     }
-    if let Some(endpoint) = document.and_then(|document| document.definition.endpoint.as_ref()) {
+    if let Some(endpoint) = skill.and_then(|skill| skill.definition.endpoint.as_ref()) {
         brief.fact("call", format_args!("{} {}", endpoint.method, endpoint.url));
     }
     if entry.status != Status::Retired {
         brief.endpoint(&layout::file(id, version, layout::SKILL_FILE), "the instructions");
         brief.endpoint(&layout::document(id, version), "the same as JSON");
     }
-    if document.is_some_and(|document| !document.definition.examples.is_empty()) {
+    let is_latest = releases.list.latest.as_ref() == Some(version);
+    if is_latest && skill.is_some_and(|skill| !skill.definition.examples.is_empty()) {
         brief.endpoint(&layout::examples(id), "the examples");
     }
     brief.endpoint(&layout::versions(id), "every version");
     brief.finish()
 }
 
-fn content(site: Site, latest: &PublishedVersion, outline: &mut Outline) -> Markup {
-    let document = &latest.document;
-    let links = Links { catalog: site.catalog, document };
-    let (fields, body) =
-        (fields::sections(&document.definition, site.catalog, outline), latest.skill.body());
-    // After the fields, a body without a heading would pass for part of the last one.
-    let needs_heading = !fields.0.is_empty() && !body.trim_start().starts_with('#');
+/// All that a version holds.
+pub(super) fn content(
+    releases: &Releases,
+    release: &Release,
+    body: &Markdown,
+    outline: &mut Outline,
+) -> Markup {
+    let skill = release.skill;
+    let links = Links { releases, release, folder: None };
     html! {
-        (install(site, document))
-        (fields)
-        @if !body.trim().is_empty() {
-            @if needs_heading { (outline.heading("skill.details", "Details")) }
-            article { "\n" (markdown::render(latest.body(), &links, outline)) }
+        (install(releases, release))
+        (outline.section("skill.permissions", "What it may do", powers::list(release)))
+        (fields::sections(&skill.definition, releases.site.catalog, outline))
+        @if !body.text.trim().is_empty() {
+            // A body without a heading would pass for part of the section before it.
+            @if !body.text.trim_start().starts_with('#') { (outline.heading("skill.details", "Details")) }
+            article { "\n" (markdown::render(body, &links, outline)) }
         }
-        (outline.section("skill.metadata", "Metadata", fields::extra(&document.extra)))
-        (outline.section(links::FILES, "Files", files(document)))
+        (outline.section("skill.metadata", "Metadata", fields::extra(&skill.extra)))
+        (outline.section(links::FILES, "Files", files(releases, release)))
     }
 }
 
-fn install(site: Site, Document { id, .. }: &Document) -> Markup {
+fn install(releases: &Releases, release: &Release) -> Markup {
+    let (site, id, version) = (releases.site, releases.id(), release.version());
     let options = site.options;
+    if releases.list.latest.as_ref() != Some(version) {
+        return html! {
+            section.install aria-label="Install" lang="en" {
+                (command(options, "skillsite install ", &format!(" {id}@{version}")))
+                (command(options, "curl ", &format!("/{}", layout::document(id, version))))
+            }
+        };
+    }
     // Claude Code installs only over https.
     let base_url = options.base_url.as_ref().filter(|url| url.as_str().starts_with("https:"));
     let has_marketplace = options.outputs.marketplace && !options.is_preview;
@@ -158,8 +182,11 @@ fn install(site: Site, Document { id, .. }: &Document) -> Markup {
     }
 }
 
-fn facts(site: Site, document: &Document, entry: &VersionEntry) -> Markup {
-    let Document { id, version, definition, files, .. } = document;
+pub(super) fn facts(releases: &Releases, release: &Release, key: &SiteKey) -> Markup {
+    let (id, version) = (releases.id(), release.version());
+    let (skill, entry) = (release.skill, release.entry);
+    let definition = &skill.definition;
+    let bundled_size: u64 = skill.files.iter().map(|file| file.entry.size).sum();
     let mut dependencies: Vec<_> = definition.dependencies().collect();
     dependencies.sort_by(|a, b| (&a.id, a.range.as_str()).cmp(&(&b.id, b.range.as_str())));
     dependencies.dedup();
@@ -169,11 +196,13 @@ fn facts(site: Site, document: &Document, entry: &VersionEntry) -> Markup {
             a.button href={ (ROOT) (layout::document(id, version)) } { "JSON" }
         }
         dl {
-            div { dt { "Cost" } dd { "about " (grouped(document.tokens)) " tokens" } }
-            div { dt { "Size" } dd { (file_size(files.iter().map(|file| file.size).sum())) } }
+            @if let Some(tokens) = entry.tokens {
+                div { dt { "Cost" } dd { "about " (grouped(tokens)) " tokens" } }
+            }
+            div { dt { "Size" } dd { (file_size(main_file_size(release) + bundled_size)) } }
             @if let Some(day) = entry.released { div { dt { "Released" } dd { time { (day) } } } }
             @if let Some(license) = &definition.license { div { dt { "Licence" } dd { (license) } } }
-            @if manual::is_declared(&document.extra) {
+            @if manual::is_declared(&skill.extra) {
                 div { dt { "Invocation" } dd { span.badge { "manual only" } } }
             }
             @if let Some(level) = &definition.permission_level {
@@ -182,27 +211,46 @@ fn facts(site: Site, document: &Document, entry: &VersionEntry) -> Markup {
             @if !dependencies.is_empty() {
                 .wide {
                     dt { "Depends on" }
-                    @for skill in &dependencies { dd { (skill_link(site.catalog, skill)) } }
+                    @for needed in &dependencies { dd { (skill_link(releases.site.catalog, needed)) } }
                 }
             }
         }
+        (provenance::facts(skill, key))
     }
 }
 
-fn files(Document { id, version, files, .. }: &Document) -> Markup {
+fn main_file_size(release: &Release) -> u64 {
+    release.skill.published_text(release.version()).len() as u64
+}
+
+fn files(releases: &Releases, release: &Release) -> Markup {
+    let raw_href = |path| file_href(releases.id(), release.version(), path);
+    let bundled = &release.skill.files;
     let list = html! {
         ul.files lang="en" {
-            @for file in files {
-                li {
-                    a href=(file_href(id, version, file.path.as_str())) { (file.path) } " "
-                    @if file.executable { span.badge { "executable" } " " }
-                    small { (file_size(file.size)) }
+            li {
+                a href=(raw_href(layout::SKILL_FILE)) { (layout::SKILL_FILE) } " "
+                small { (file_size(main_file_size(release))) }
+            }
+            @for file in bundled {
+                @let path = file.entry.path.as_str();
+                li id=(file_anchor(path)) {
+                    @match releases.file_page(file) {
+                        Some(page) => {
+                            a href=(page) { (path) } " " a.raw-file href=(raw_href(path)) { "raw" }
+                        }
+                        None => a href=(raw_href(path)) { (path) },
+                    }
+                    " "
+                    @if file.entry.executable { span.badge { "executable" } " " }
+                    small { (file_size(file.entry.size)) }
                 }
             }
         }
     };
-    if files.len() <= FILES_SHOWN {
+    let count = bundled.len() + 1;
+    if count <= FILES_SHOWN {
         return list;
     }
-    html! { details { summary { (grouped(files.len() as u64)) " files" } (list) } }
+    html! { details { summary { (grouped(count as u64)) " files" } (list) } }
 }

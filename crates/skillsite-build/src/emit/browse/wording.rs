@@ -6,11 +6,16 @@ use skillsite_model::JsonObject;
 
 /// A field's text. Fields are not Markdown, but authors put names in backticks all the same.
 pub(super) fn prose(text: &str) -> Markup {
+    prose_with(text, |name| html! { code { (name) } })
+}
+
+/// The same, where `code` makes the markup of each name in backticks.
+pub(super) fn prose_with(text: &str, code: impl Fn(&str) -> Markup) -> Markup {
     let is_paired = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
     html! {
         @if is_paired {
             @for (position, piece) in text.split('`').enumerate() {
-                @if position % 2 == 1 { code { (piece) } } @else { (piece) }
+                @if position % 2 == 1 { (code(piece)) } @else { (piece) }
             }
         } @else {
             (text)

@@ -1,6 +1,9 @@
 //! What common static hosts refuse, or drop without a word.
 
-use skillsite_model::{ManifestFiles, layout};
+use skillsite_model::{
+    ManifestFiles,
+    layout::{self, DistPath, SkillPart},
+};
 
 const CLOUDFLARE_FILES: usize = 20_000;
 const CLOUDFLARE_FILE_MIB: u64 = 25;
@@ -13,7 +16,7 @@ pub(super) fn warnings(files: &ManifestFiles) -> Vec<String> {
     let too_large = name_some(files, |_, size| size > CLOUDFLARE_FILE_MIB << 20);
     let warnings = [
         (count > CLOUDFLARE_FILES).then(|| {
-            format!("Cloudflare's free plan takes {CLOUDFLARE_FILES} files, and the site has {count}; outputs that you do not need can be turned off under [outputs]")
+            format!("Cloudflare's free plan takes {CLOUDFLARE_FILES} files, and the site has {count}; {}", how_to_save(files))
         }),
         too_large.map(|files| {
             format!("Cloudflare refuses files over {CLOUDFLARE_FILE_MIB} MiB: {files}")
@@ -27,6 +30,20 @@ pub(super) fn warnings(files: &ManifestFiles) -> Vec<String> {
             .map(|files| format!("OpenCode and Hermes will miss files that Netlify or GitHub Pages leaves out: {files}")),
     ];
     warnings.into_iter().flatten().collect()
+}
+
+/// The catalogue's extra pages grow with every release and every bundled text, so they are named.
+fn how_to_save(files: &ManifestFiles) -> String {
+    let is_extra_page = |path: &str| match DistPath::parse(path) {
+        DistPath::Skill(_, SkillPart::Page(name)) => name != layout::FOLDER_PAGE,
+        _ => false,
+    };
+    match files.keys().filter(|path| is_extra_page(path.as_str())).count() {
+        0 => "outputs that you do not need can be turned off under [outputs]".to_owned(),
+        pages => format!(
+            "`extra_pages = false` under [outputs] saves {pages}, and other outputs can be turned off there too"
+        ),
+    }
 }
 
 /// Other clients have a zip or a spare copy to turn to.
@@ -69,6 +86,14 @@ mod tests {
         assert_eq!(too_large, ["Cloudflare refuses files over 25 MiB: f0 and 1 more"]);
         assert_eq!(alike(100, 10_000_000), [""; 0]);
         assert_eq!(alike(100, 10_000_001), ["GitHub Pages takes 1000 MB, and the site has 1001"]);
+    }
+
+    #[test]
+    fn too_many_files_names_the_setting_for_the_extra_pages() {
+        let pages = (0..20_000).map(|number| (format!("browse/a/1.0.{number}.html"), 1));
+        let warnings = warned(pages.chain([("browse/a/index.html".to_owned(), 1)]));
+        assert!(warnings[0].contains("`extra_pages = false` under [outputs] saves 20000,"));
+        assert!(!alike(20_000, 1)[0].contains("extra_pages"));
     }
 
     #[test]

@@ -4,7 +4,6 @@ mod side;
 
 use std::{collections::BTreeSet, time::Duration};
 
-use similar::TextDiff;
 use skillsite_model::{Change, Document, Range, RelativePath, SkillId, Version};
 
 use super::{
@@ -14,20 +13,6 @@ use super::{
 use crate::{Address, Options, site::FileCache};
 use side::{File, Side};
 
-/// The fields of a document on which callers rely, or that give a skill its powers.
-const CONTRACT: [&str; 9] = [
-    "inputs",
-    "outputs",
-    "endpoint",
-    "command",
-    "error_codes",
-    "permission_level",
-    "permissions",
-    "side_effects",
-    "depends_on",
-];
-/// The same among the frontmatter keys that skillsite passes on.
-const EXTRA_CONTRACT: [&str; 2] = ["allowed-tools", "hooks"];
 /// After this long on one file, the diff is still right but may not be the shortest.
 const MAX_SEARCH: Duration = Duration::from_secs(2);
 
@@ -172,30 +157,15 @@ fn compare_file(path: RelativePath, old: Option<File>, new: Option<File>) -> Fil
 
 /// A file that is not there is an empty text.
 fn text_of(file: Option<&File>) -> Option<&str> {
-    let bytes = file.map_or(&[][..], |file| &file.bytes);
-    str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
+    skillsite_diff::as_text(file.map_or(&[][..], |file| &file.bytes))
 }
 
 fn hunks(old: &str, new: &str) -> String {
-    // `similar` would also end a line at a lone CR, and the next would then lack its sign.
-    let old: Vec<&str> = old.split_inclusive('\n').collect();
-    let new: Vec<&str> = new.split_inclusive('\n').collect();
-    let diff =
-        TextDiff::configure().timeout(MAX_SEARCH).newline_terminated(true).diff_slices(&old, &new);
-    diff.unified_diff().to_string()
+    skillsite_diff::hunks(old, new, Some(MAX_SEARCH))
 }
 
 fn contract(document: &Document) -> String {
-    let definition = serde_json::to_value(&document.definition).unwrap_or_default();
-    let own = CONTRACT.map(|key| (key, definition.get(key)));
-    let extra = EXTRA_CONTRACT.map(|key| (key, document.extra.get(key)));
-    let mut text = String::new();
-    for (key, value) in own.into_iter().chain(extra) {
-        if let Some(value) = value {
-            text += &format!("{key}: {value:#}\n");
-        }
-    }
-    text
+    skillsite_diff::contract(&document.definition, &document.extra)
 }
 
 fn summary(
