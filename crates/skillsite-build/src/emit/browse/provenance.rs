@@ -6,6 +6,9 @@ use skillsite_source::Skill;
 use super::links::is_on_the_web;
 use crate::Options;
 
+/// The whole hash stands under "Metadata".
+const COMMIT_DIGITS: usize = 12;
+
 /// What a page says of the site's key. It is the same on all, so it is made once.
 pub(super) struct SiteKey(Markup);
 
@@ -40,7 +43,9 @@ pub(super) fn facts(skill: &Skill, key: &SiteKey) -> Markup {
                         None => dd { "Imported from a local folder" },
                     }
                     @if let Some(path) = path.filter(|path| *path != ".") { dd { code { (path) } } }
-                    @if let Some(commit) = commit { dd { "at " code { (commit) } } }
+                    @if let Some(commit) = commit {
+                        dd { "at " code { (commit.get(..COMMIT_DIGITS).unwrap_or(commit)) } }
+                    }
                 }
             }
             .wide { dt { "Site key" } dd { (key.0) } }
