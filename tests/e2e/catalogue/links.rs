@@ -80,6 +80,16 @@ fn a_file_or_a_skill_that_is_only_named_is_a_link() {
 }
 
 #[test]
+fn a_field_that_names_a_skill_links_to_it() {
+    let project = Project::new();
+    let fields = "when_not_to_use: [For `other`]\nsteps: [Ask `other`]
+failure_modes: [{condition: It fails, action: Try `other`}]";
+    project.skill("other", "").skill("a", fields).ok("build");
+    let link = r#"<a href="../other/"><code>other</code></a>"#;
+    assert_eq!(page(&project, "a").matches(link).count(), 3);
+}
+
+#[test]
 fn only_the_web_and_mail_are_linked_outside() {
     assert_rendered(&[
         ("[a](HTTPS://e.example/\"x)", r#"<a href="HTTPS://e.example/&quot;x">a</a>"#),

@@ -28,7 +28,7 @@ pub(super) fn reviewed_site() -> Project {
         .edit(GUIDE, "First wording", "Second wording")
         .ok("release --date 2030-01-02 -m Quicker")
         .edit(MAIN, "nine seconds", "two seconds")
-        .edit(MAIN, "version: 1.0.0", "version: 2.0.0\nallowed-tools: Bash(git:*)")
+        .edit(MAIN, "version: 1.0.1", "version: 2.0.0\nallowed-tools: Bash(git:*)")
         .edit(GUIDE, "Second wording", "Third wording")
         .write("skills/notes/scripts/run.py", format!("print({:?})\n", "long".repeat(60)))
         .ok("release --date 2030-01-03 -m Scripted")
@@ -117,6 +117,7 @@ fn a_retired_text_is_on_no_page() {
         project.holds_nowhere("dist/browse", text);
     }
     assert!(!project.has("dist/browse/notes/1.0.1.html"));
+    project.serve("").get("/browse/notes/1.0.1.html").is(410);
     assert!(changes(&project, "2.0.0").contains("since 1.0.0<"));
     follow_links(&project);
 
@@ -210,7 +211,7 @@ fn what_is_past_a_limit_is_named_and_linked_raw() {
         write("picture.png", format!("\0{letter}"));
     }
     let diff = text_of(&changes(project.ok("build"), "1.0.1"));
-    assert!(diff.contains("same -a +b over.txt Raw 1.0.0 Raw 1.0.1 Too large"), "{diff}");
+    assert!(diff.contains("same - a + b over.txt Raw 1.0.0 Raw 1.0.1 Too large"), "{diff}");
     assert!(diff.ends_with("picture.png Raw 1.0.0 Raw 1.0.1 It is not UTF-8 text."), "{diff}");
     let main = page(&project, "notes");
     assert!(main.contains(r#".html">at.md<"#) && main.contains(r#"/over.md">over.md<"#));
@@ -252,6 +253,8 @@ permissions: [mail:send]
 endpoint: {url: 'https://api.example.com:8443/{to}', method: POST, auth: [{type: bearer, env: MAIL_KEY}]}
 inputs: {to: {type: string, required: true}}";
     project.skill("mail", fields).write("skills/mail/scripts/a.py", "pass");
+    project.skill("count", "command: {script: count.py, arguments: [--all]}\nside_effects: false");
+    project.write("skills/count/count.py", "print(1)");
     project.write("skills/mail/.mcp.json", "{}").skill("plain", "").ok("build");
     let powers =
         |id| text_of(between(&page(&project, id), "id=\"skill.permissions\"", "</section>"));
@@ -261,6 +264,7 @@ inputs: {to: {type: string, required: true}}";
          Tools, unasked Bash(git add:*) Read Hooks Stop: \"done\" Run by the agent's host .mcp.json \
          Permissions mail:send Host https://api.example.com:8443 Keys MAIL_KEY"
     );
+    assert!(powers("count").contains("A call runs count.py --all Scripts count.py"));
     assert!(powers("plain").contains("no scripts, and declares no tools"));
 }
 

@@ -46,11 +46,14 @@ impl<'site> Get<'_, 'site> {
         }
         let path = if path.ends_with('/') { &format!("{path}{FOLDER_PAGE}") } else { path };
         let skill = DistPath::parse(path).skill().map(|(id, _)| self.find_skill(id)).transpose()?;
+        if let Some(release) = skill.and_then(|skill| retired_release_at(skill, path)) {
+            self.refuse_retired(release)?;
+        }
         let retired = skill.and_then(retired_head);
         if !site.has(path) {
             // The page went when the version that it showed retired by the clock.
             if let Some(release) = retired
-                && path.ends_with(FOLDER_PAGE)
+                && path.ends_with(".html")
             {
                 self.refuse_retired(release)?;
             }
@@ -117,6 +120,13 @@ impl<'site> Get<'_, 'site> {
         };
         page.into_string()
     }
+}
+
+/// The retired version whose own page the path was.
+fn retired_release_at<'a>(skill: &'a Skill, path: &str) -> Option<Release<'a>> {
+    let name = path.rsplit('/').next()?.strip_suffix(".html")?;
+    let mut retired = skill.releases().filter(Release::is_retired);
+    retired.find(|release| release.entry.version.to_string() == name)
 }
 
 /// The highest version that is no prerelease, if it is retired.

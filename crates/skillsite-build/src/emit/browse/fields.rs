@@ -2,29 +2,29 @@
 
 use maud::{Markup, html};
 use serde_json::Value;
-use skillsite_ledger::Catalog;
 use skillsite_model::{Definition, Endpoint, Example, JsonObject, Step, Timeouts};
 
 use super::{
-    links::skill_link,
+    links::{linked_prose, skill_link},
     outline::Outline,
+    releases::Releases,
     schema,
     wording::{self, grouped, note, notes, prose},
 };
 
 pub(super) fn sections(
     definition: &Definition,
-    catalog: &Catalog,
+    releases: &Releases,
     outline: &mut Outline,
 ) -> Markup {
     let schema = |schema: &Option<Value>| schema.as_ref().map(schema::table).unwrap_or_default();
     let sections = [
-        ("skill.when", "When to use", when_to_use(definition)),
+        ("skill.when", "When to use", when_to_use(definition, releases)),
         ("skill.inputs", "Inputs", schema(&definition.inputs)),
         ("skill.outputs", "Outputs", schema(&definition.outputs)),
-        ("skill.steps", "Steps", steps(&definition.steps, catalog)),
+        ("skill.steps", "Steps", steps(&definition.steps, releases)),
         ("skill.examples", "Examples", examples(&definition.examples)),
-        ("skill.failures", "Failure modes", failure_modes(definition)),
+        ("skill.failures", "Failure modes", failure_modes(definition, releases)),
         (
             "skill.endpoint",
             "Endpoint",
@@ -53,7 +53,7 @@ pub(super) fn extra(extra: &JsonObject) -> Markup {
     }
 }
 
-fn when_to_use(definition: &Definition) -> Markup {
+fn when_to_use(definition: &Definition, releases: &Releases) -> Markup {
     let Definition { when_to_use, when_not_to_use, trigger_keywords, .. } = definition;
     let lists = [("yes", "Use it when", when_to_use), ("no", "Not when", when_not_to_use)];
     html! {
@@ -63,7 +63,7 @@ fn when_to_use(definition: &Definition) -> Markup {
                     @if !cases.is_empty() {
                         .cases.(class) {
                             h3 lang="en" { (title) }
-                            ul { @for case in cases { li { (prose(case)) } } }
+                            ul { @for case in cases { li { (linked_prose(releases, case)) } } }
                         }
                     }
                 }
@@ -73,14 +73,14 @@ fn when_to_use(definition: &Definition) -> Markup {
     }
 }
 
-fn steps(steps: &[Step], catalog: &Catalog) -> Markup {
+fn steps(steps: &[Step], releases: &Releases) -> Markup {
     html! {
         @if !steps.is_empty() {
             ol.steps {
                 @for step in steps {
                     li {
-                        @if let Some(action) = &step.action { p { (prose(action)) } }
-                        @if let Some(skill) = &step.skill { (note("Skill", skill_link(catalog, skill))) }
+                        @if let Some(action) = &step.action { p { (linked_prose(releases, action)) } }
+                        @if let Some(skill) = &step.skill { (note("Skill", skill_link(releases.site.catalog, skill))) }
                         @if let Some(expected) = &step.expected { (note("Expected", prose(expected))) }
                         (notes(&step.extra))
                     }
@@ -116,12 +116,12 @@ fn block(value: &Value) -> Markup {
     }
 }
 
-fn failure_modes(definition: &Definition) -> Markup {
+fn failure_modes(definition: &Definition, releases: &Releases) -> Markup {
     let rows = html! {
         @for mode in &definition.failure_modes {
             tr {
                 td { (optional(&mode.condition)) }
-                td { (optional(&mode.action)) (notes(&mode.extra)) }
+                td { (linked_prose(releases, mode.action.as_deref().unwrap_or_default())) (notes(&mode.extra)) }
             }
         }
     };

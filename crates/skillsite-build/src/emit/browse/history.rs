@@ -107,7 +107,7 @@ fn version(releases: &Releases, entry: &VersionEntry) -> Markup {
 pub(super) fn note(releases: &Releases, entry: &VersionEntry) -> Markup {
     html! {
         @if let Some(note) = &entry.note {
-            p.remark { (linked_prose(releases.site.catalog, releases.id(), note)) }
+            p.remark { (linked_prose(releases, note)) }
         }
     }
 }
@@ -138,6 +138,6 @@ fn notice(releases: &Releases, entry: &VersionEntry) -> Markup {
             @if entry.status == Status::Retired { " Gone since " } @else { " It retires on " }
             time { (day) } "."
         }
-        @if let Some(reason) = &entry.reason { " Reason: " (linked_prose(catalog, releases.id(), reason)) }
+        @if let Some(reason) = &entry.reason { " Reason: " (linked_prose(releases, reason)) }
     }
 }

@@ -85,7 +85,7 @@ impl Links<'_> {
 
     /// The page of another skill, if the text is its id.
     pub(super) fn resolve_id(&self, text: &str) -> Option<Target<'static>> {
-        let id = mentioned_skill(self.catalog(), self.releases.id(), text)?;
+        let id = mentioned_skill(self.releases, text)?;
         Some(Target::Elsewhere(format!("../{id}/").into()))
     }
 
@@ -205,18 +205,18 @@ fn has_skill(catalog: &Catalog, id: &str) -> bool {
         && catalog.versions.binary_search_by(|version| version.id.as_str().cmp(id)).is_ok()
 }
 
-/// The id in a text that is `ID` or `ID@RANGE` of a skill other than `own`.
-fn mentioned_skill<'a>(catalog: &Catalog, own: &SkillId, text: &'a str) -> Option<&'a str> {
+/// The id in a text that is `ID` or `ID@RANGE` of another skill.
+fn mentioned_skill<'a>(releases: &Releases, text: &'a str) -> Option<&'a str> {
     let (id, range) = text.split_once('@').unwrap_or((text, "*"));
-    let is_other_skill = id != own.as_str() && has_skill(catalog, id);
+    let is_other_skill = id != releases.id().as_str() && has_skill(releases.site.catalog, id);
     (is_other_skill && range.parse::<Range>().is_ok()).then_some(id)
 }
 
 /// A field's text, in which each id of another skill that stands in backticks is a link.
-pub(super) fn linked_prose(catalog: &Catalog, own: &SkillId, text: &str) -> Markup {
+pub(super) fn linked_prose(releases: &Releases, text: &str) -> Markup {
     prose_with(text, |code| {
         html! {
-            @match mentioned_skill(catalog, own, code) {
+            @match mentioned_skill(releases, code) {
                 Some(id) => a href={ "../" (id) "/" } { code { (code) } },
                 None => code { (code) },
             }

@@ -28,6 +28,7 @@ pub(super) fn list(release: &Release) -> Markup {
         @if definition.writes() {
             dt { "Writes" } dd { "It may change things outside the conversation" }
         }
+        @if let Some(command) = &definition.command { dt { "A call runs" } dd { code { (command.line()) } } }
         (scripts(release))
         @if !tools.is_empty() { dt { "Tools, unasked" } dd { (codes(&tools)) } }
         @if !hooks.is_empty() {

@@ -79,7 +79,7 @@ pub(super) fn page_id(id: &SkillId, entry: &VersionEntry) -> String {
 pub(super) fn summary(releases: &Releases, release: &Release) -> Markup {
     let (intent, tags) = (&release.skill.intent, &release.skill.definition.tags);
     html! {
-        p.intent lang=[language(intent)] { (linked_prose(releases.site.catalog, releases.id(), intent)) }
+        p.intent lang=[language(intent)] { (linked_prose(releases, intent)) }
         @if !tags.is_empty() {
             p.tags { @for tag in tags { (tag_link(Place::Skill, tag, None)) " " } }
         }
@@ -114,6 +114,9 @@ pub(super) fn brief(releases: &Releases, entry: &VersionEntry) -> Markup {
     if let Some(endpoint) = skill.and_then(|skill| skill.definition.endpoint.as_ref()) {
         brief.fact("call", format_args!("{} {}", endpoint.method, endpoint.url));
     }
+    if let Some(command) = skill.and_then(|skill| skill.definition.command.as_ref()) {
+        brief.fact("call", command.line());
+    }
     if entry.status != Status::Retired {
         brief.endpoint(&layout::file(id, version, layout::SKILL_FILE), "the instructions");
         brief.endpoint(&layout::document(id, version), "the same as JSON");
@@ -138,7 +141,7 @@ pub(super) fn content(
     html! {
         (install(releases, release))
         (outline.section("skill.permissions", "What it may do", powers::list(release)))
-        (fields::sections(&skill.definition, releases.site.catalog, outline))
+        (fields::sections(&skill.definition, releases, outline))
         @if !body.text.trim().is_empty() {
             // A body without a heading would pass for part of the section before it.
             @if !body.text.trim_start().starts_with('#') { (outline.heading("skill.details", "Details")) }
