@@ -6,6 +6,7 @@ mod endpoint;
 mod item_keys;
 mod lifecycle;
 pub(crate) mod schema;
+pub(crate) mod sections;
 pub mod table;
 mod values;
 

@@ -1,7 +1,9 @@
-//! The one table of the frontmatter's fields: their names, aliases and readers.
+//! The one table of the frontmatter's fields: their names, aliases, readers and sections.
 //!
-//! Reading, the check for what a structured skill lacks, and the lint for mistyped keys all follow
-//! from it. A test holds the schema for editors to it.
+//! Reading, the check for what a structured skill lacks, its published SKILL.md and the lint for
+//! mistyped keys all follow from it. A test holds the schema for editors to it.
+
+use std::collections::BTreeMap;
 
 use skillsite_frontmatter::Node;
 use skillsite_model::Definition;
@@ -12,6 +14,7 @@ use super::{
     endpoint,
     item_keys::{self, Key},
     schema,
+    sections::{self, Section},
     values::{FieldResult, Fields, count, sentences, terms, text},
 };
 
@@ -47,9 +50,10 @@ pub(crate) enum Need {
 }
 
 /// A row is `CONSTANT: [name, aliases], need;`. A field of the [`Definition`] also has
-/// `=> member = reader` before the semicolon.
+/// `=> member = reader` before the semicolon, and then `, Section = writer` if a structured
+/// skill's SKILL.md shows it. The writers are in [`sections`].
 macro_rules! fields {
-    ($($constant:ident: [$name:literal $(, $alias:literal)*], $need:ident $(=> $member:ident = $reader:expr)?;)*) => {
+    ($($constant:ident: [$name:literal $(, $alias:literal)*], $need:ident $(=> $member:ident = $reader:expr $(, $section:ident = $writer:ident)?)?;)*) => {
         $(
             #[doc = concat!("The field `", $name, "`.")]
             pub const $constant: Field = Field { keys: &[$name $(, $alias)*], need: Need::$need };
@@ -62,6 +66,16 @@ macro_rules! fields {
         pub(crate) fn definition(fields: &mut Fields) -> Definition {
             Definition { $($($member: take_member(fields, &$constant, $reader),)?)* }
         }
+
+        /// The Markdown of each section. Fields that share one follow each other.
+        pub(crate) fn sections(definition: &Definition) -> BTreeMap<Section, String> {
+            let mut written: BTreeMap<Section, String> = BTreeMap::new();
+            $($($(
+                let text = sections::$writer(&definition.$member);
+                written.entry(Section::$section).or_default().push_str(&text);
+            )?)?)*
+            written
+        }
     };
 }
 
@@ -72,24 +86,24 @@ fields! {
     INTENT: ["intent"], Optional;
 
     DISPLAY_NAME: ["display_name"], Optional => display_name = alone(text);
-    WHEN_TO_USE: ["when_to_use"], Required => when_to_use = sentences;
-    WHEN_NOT_TO_USE: ["when_not_to_use"], Required => when_not_to_use = sentences;
-    TRIGGER_KEYWORDS: ["trigger_keywords"], Optional => trigger_keywords = terms;
-    TAGS: ["tags"], Optional => tags = terms;
+    WHEN_TO_USE: ["when_to_use"], Required => when_to_use = sentences, WhenToUse = bullets;
+    WHEN_NOT_TO_USE: ["when_not_to_use"], Required => when_not_to_use = sentences, WhenNotToUse = bullets;
+    TRIGGER_KEYWORDS: ["trigger_keywords"], Optional => trigger_keywords = terms, Keywords = bullets;
+    TAGS: ["tags"], Optional => tags = terms, Tags = bullets;
     LICENSE: ["license"], Optional => license = alone(text);
     CONTEXT_BUDGET: ["context_budget"], Optional => context_budget = alone(count);
-    PERMISSION_LEVEL: ["permission_level"], Optional => permission_level = alone(text);
-    PERMISSIONS: ["permissions"], Optional => permissions = terms;
-    SIDE_EFFECTS: ["side_effects"], Optional => side_effects = side_effects;
-    INPUTS: ["inputs", "input_schema", "parameters"], RequiredMayBeEmpty => inputs = alone(schema::inputs);
-    OUTPUTS: ["outputs", "output_schema", "returns"], RequiredMayBeEmpty => outputs = alone(schema::outputs);
-    STEPS: ["steps"], Required => steps = steps;
-    EXAMPLES: ["examples"], Required => examples = examples;
-    FAILURE_MODES: ["failure_modes"], Required => failure_modes = failure_modes;
-    ERROR_CODES: ["error_codes"], Optional => error_codes = error_codes;
-    ENDPOINT: ["endpoint"], Optional => endpoint = endpoint::read;
-    COMMAND: ["command"], Optional => command = command::read;
-    DEPENDS_ON: ["depends_on"], Optional => depends_on = alone(depends_on);
+    PERMISSION_LEVEL: ["permission_level"], Optional => permission_level = alone(text), Permissions = permission_level;
+    PERMISSIONS: ["permissions"], Optional => permissions = terms, Permissions = permissions;
+    SIDE_EFFECTS: ["side_effects"], Optional => side_effects = side_effects, Permissions = side_effects;
+    INPUTS: ["inputs", "input_schema", "parameters"], RequiredMayBeEmpty => inputs = alone(schema::inputs), Inputs = json_block;
+    OUTPUTS: ["outputs", "output_schema", "returns"], RequiredMayBeEmpty => outputs = alone(schema::outputs), Outputs = json_block;
+    STEPS: ["steps"], Required => steps = steps, Steps = steps;
+    EXAMPLES: ["examples"], Required => examples = examples, Examples = examples;
+    FAILURE_MODES: ["failure_modes"], Required => failure_modes = failure_modes, FailureModes = failure_modes;
+    ERROR_CODES: ["error_codes"], Optional => error_codes = error_codes, ErrorCodes = error_codes;
+    ENDPOINT: ["endpoint"], Optional => endpoint = endpoint::read, Endpoint = json_block;
+    COMMAND: ["command"], Optional => command = command::read, Command = json_block;
+    DEPENDS_ON: ["depends_on"], Optional => depends_on = alone(depends_on), DependsOn = depends_on;
     EVALS: ["evals"], Optional => evals = evals;
 
     VERSION: ["version"], RequiredOrInMetadata;

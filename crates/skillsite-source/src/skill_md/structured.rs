@@ -3,10 +3,18 @@
 use std::fmt::Write;
 
 use serde_json::Value;
-use skillsite_model::{Definition, JsonObject, SideEffects, SkillId, text};
+use skillsite_model::{Definition, JsonObject, SkillId, text};
 
 use super::canonical;
-use crate::{SkillMd, SourceFile, header::Header, yaml};
+use crate::{
+    SkillMd, SourceFile,
+    fields::{
+        sections::{Section, plain},
+        table,
+    },
+    header::Header,
+    yaml,
+};
 
 /// The longest `compatibility` that the standard allows.
 const MAX_COMPATIBILITY: usize = 500;
@@ -90,104 +98,16 @@ impl Structured<'_> {
 
     fn sections(&self, body: &str) -> String {
         let definition = self.definition;
-        let sections = [
-            ("When to use", bullets(&definition.when_to_use)),
-            ("When not to use", bullets(&definition.when_not_to_use)),
-            ("Inputs", json_block(&definition.inputs)),
-            ("Outputs", json_block(&definition.outputs)),
-            ("Steps", steps(definition)),
-            (
-                "Examples",
-                definition.examples.iter().map(|example| json_block(&Some(example))).collect(),
-            ),
-            ("Failure modes", bullets(failure_modes(definition))),
-            ("Error codes", bullets(error_codes(definition))),
-            ("Endpoint", json_block(&definition.endpoint)),
-            ("Command", json_block(&definition.command)),
-            ("Permissions", bullets(permissions(definition))),
-            (
-                "Depends on",
-                bullets(definition.depends_on.iter().map(|(id, range)| format!("`{id}@{range}`"))),
-            ),
-            ("Keywords", bullets(&definition.trigger_keywords)),
-            ("Tags", bullets(&definition.tags)),
-            ("Details", body.trim_matches('\n').to_owned()),
-        ];
+        let mut sections = table::sections(definition);
+        sections.insert(Section::Details, body.trim_matches('\n').to_owned());
         let title = definition.display_name.as_deref().unwrap_or(self.name);
         let mut text =
             format!("\n# {}\n\n{}\n", text::one_line(title), text::one_line(self.intent));
-        for (heading, content) in sections.iter().filter(|(_, content)| !content.trim().is_empty())
-        {
-            let _ = writeln!(text, "\n## {heading}\n\n{}", content.trim_end());
+        for (section, content) in sections {
+            if !content.trim().is_empty() {
+                let _ = writeln!(text, "\n## {}\n\n{}", section.heading(), content.trim_end());
+            }
         }
         text
     }
-}
-
-fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// A list item. Its further lines are indented, so that none can start a section of its own.
-fn item(marker: &str, text: &str) -> String {
-    format!("{marker} {}\n", text.replace('\n', &format!("\n {}", " ".repeat(marker.len()))))
-}
-
-fn bullets(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    items.into_iter().map(|text| item("-", text.as_ref())).collect()
-}
-
-/// Compact JSON is one line that starts with no backtick, so it cannot close its fence.
-fn json_block(value: &Option<impl serde::Serialize>) -> String {
-    let json = value.as_ref().and_then(|value| serde_json::to_string(value).ok());
-    json.map(|json| format!("```json\n{json}\n```\n")).unwrap_or_default()
-}
-
-/// The parts that are present, each on its own line after its label, then the author's own keys.
-fn labelled(parts: &[(&str, Option<String>)], extra: &JsonObject) -> String {
-    let known = parts.iter().filter_map(|(label, text)| Some(format!("{label}{}", text.as_ref()?)));
-    let own = extra.iter().map(|(key, value)| format!("{key}: {}", plain(value)));
-    known.chain(own).collect::<Vec<_>>().join("\n")
-}
-
-fn steps(definition: &Definition) -> String {
-    let numbered = definition.steps.iter().zip(1..).map(|(step, number)| {
-        let skill = step.skill.as_ref().map(|skill| format!("`{skill}`"));
-        let parts =
-            [("", step.action.clone()), ("Skill: ", skill), ("Expected: ", step.expected.clone())];
-        item(&format!("{number}."), &labelled(&parts, &step.extra))
-    });
-    numbered.collect()
-}
-
-fn failure_modes(definition: &Definition) -> impl Iterator<Item = String> {
-    definition.failure_modes.iter().map(|mode| {
-        labelled(&[("If: ", mode.condition.clone()), ("Then: ", mode.action.clone())], &mode.extra)
-    })
-}
-
-fn error_codes(definition: &Definition) -> impl Iterator<Item = String> {
-    definition.error_codes.iter().map(|error| {
-        let parts = [
-            ("", Some(error.code.clone())),
-            ("Means: ", error.meaning.clone()),
-            ("Then: ", error.action.clone()),
-        ];
-        labelled(&parts, &error.extra)
-    })
-}
-
-fn permissions(definition: &Definition) -> Vec<String> {
-    let level = definition.permission_level.iter().map(|level| format!("Level: {level}"));
-    let needed = definition.permissions.iter().map(|permission| format!("Needs: {permission}"));
-    let effects = match &definition.side_effects {
-        None => Vec::new(),
-        Some(SideEffects::Any(any)) => {
-            vec![format!("Side effects: {}", if *any { "yes" } else { "none" })]
-        }
-        Some(SideEffects::Listed(effects)) => {
-            effects.iter().map(|effect| format!("Side effect: {effect}")).collect()
-        }
-    };
-    level.chain(needed).chain(effects).collect()
 }
