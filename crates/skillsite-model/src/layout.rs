@@ -22,6 +22,8 @@ pub const LLMS: &str = "llms.txt";
 pub const LLMS_FULL: &str = "llms-full.txt";
 /// The description of the HTTP API.
 pub const OPENAPI: &str = "openapi.json";
+/// The folder of both kinds of discovery.
+pub const WELL_KNOWN: &str = ".well-known";
 /// Agent Skills discovery 0.2.0. Each version's folder has one too, with that version alone.
 pub const DISCOVERY_INDEX: &str = ".well-known/agent-skills/index.json";
 /// The folder of Agent Skills discovery 0.1.0: `index.json`, and `<id>/<files>` of the latest.
@@ -160,24 +162,33 @@ impl fmt::Display for DistPath<'_> {
     }
 }
 
+/// What follows a folder in a path, if the path lies in it.
+pub fn within<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    path.strip_prefix(folder)?.strip_prefix('/')
+}
+
+/// Whether a path lies where skills' own files do, which a browser must not run as the site's.
+pub fn is_among_bundled_files(path: &str) -> bool {
+    within(SKILLS, path).is_some() || within(WELL_KNOWN, path).is_some()
+}
+
 fn parse_overlay_path(path: &str) -> Option<DistPath<'_>> {
-    let name = path.strip_prefix(OVERLAYS)?.strip_prefix('/')?;
+    let name = within(OVERLAYS, path)?;
     let day = name.split('.').next()?.parse().ok()?;
     let candidates = [DistPath::Overlay(day), DistPath::OverlayData(day)];
     candidates.into_iter().find(|candidate| candidate.to_string() == path)
 }
 
 fn parse_skill_path(path: &str) -> Option<(&str, SkillPart<'_>)> {
-    let under = |folder: &str| path.strip_prefix(folder)?.strip_prefix('/');
-    if let Some(rest) = under(LEGACY_DISCOVERY) {
+    if let Some(rest) = within(LEGACY_DISCOVERY, path) {
         let (id, file) = rest.split_once('/')?;
         return Some((id, SkillPart::LegacyFile(file)));
     }
-    if let Some(rest) = under(BROWSE) {
+    if let Some(rest) = within(BROWSE, path) {
         let (id, file) = rest.split_once('/')?;
         return Some((id, SkillPart::Page(file)));
     }
-    let rest = under(SKILLS)?;
+    let rest = within(SKILLS, path)?;
     match rest.split_once('/') {
         Some((id, name)) => Some((id, parse_within_skill(name)?)),
         None => Some((rest.strip_suffix(".json")?, SkillPart::Latest)),

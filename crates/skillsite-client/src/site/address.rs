@@ -87,7 +87,10 @@ impl FromStr for Address {
         if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
             return Err("a site's URL has no user, password or query".to_owned());
         }
-        let folder = url.path().strip_suffix("/index.json").unwrap_or(url.path());
+        let folder = url
+            .path()
+            .strip_suffix(&format!("/{}", skillsite_model::layout::INDEX))
+            .unwrap_or(url.path());
         url.set_path(&format!("{}/", folder.trim_end_matches('/')));
         url.set_fragment(None);
         Ok(Self::Url(url))

@@ -6,23 +6,9 @@ use std::{
     process::{Command, Output, Stdio},
 };
 
-/// A hook that runs us sets these, and they would point git at the user's own repository.
-const MISLEADING_VARIABLES: [&str; 9] = [
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_PREFIX",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_QUARANTINE_PATH",
-    "GIT_NAMESPACE",
-];
-
 /// Nothing is ever checked out, so no filter runs. These turn off what a fetch could still start.
-const SETTINGS: [&str; 7] = [
+const SETTINGS: [&str; 6] = [
     "core.hooksPath=/dev/null",
-    "core.fsmonitor=",
     "protocol.ext.allow=never",
     "protocol.fd.allow=never",
     "gc.auto=0",
@@ -31,15 +17,11 @@ const SETTINGS: [&str; 7] = [
 ];
 
 pub(super) fn git(folder: &Path) -> Command {
-    let mut git = Command::new("git");
-    for name in MISLEADING_VARIABLES {
-        git.env_remove(name);
-    }
+    let mut git = skillsite_source::git_in(folder);
     for setting in SETTINGS {
         git.args(["-c", setting]);
     }
-    git.env("LC_ALL", "C").env("GIT_NO_LAZY_FETCH", "1");
-    git.current_dir(folder).stdin(Stdio::null());
+    git.stdin(Stdio::null());
     git
 }
 

@@ -134,8 +134,7 @@ impl<'site> Get<'_, 'site> {
 
     fn send(&self, path: &str, max_age: u64) -> Attempt<Reply> {
         let reply = self.exchange.file(path, self.stored(path)?, max_age)?;
-        let is_bundled = path.starts_with("skills/") || path.starts_with(".well-known/");
-        if is_bundled {
+        if layout::is_among_bundled_files(path) {
             return Ok(reply.with_static(header::CONTENT_SECURITY_POLICY, SANDBOX));
         }
         Ok(reply)

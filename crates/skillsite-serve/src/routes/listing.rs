@@ -3,7 +3,8 @@
 use hyper::header;
 use serde_json::json;
 use skillsite_model::{
-    DIST_FORMAT, layout,
+    DIST_FORMAT,
+    layout::{self, DistPath, SkillPart},
     registry::{self, comma_list},
     search::ServedAnswer,
     to_json,
@@ -32,12 +33,14 @@ impl Get<'_, '_> {
 
     fn overview(&self, catalogue: Option<&str>) -> Vec<u8> {
         let site = self.snapshot.site;
+        let file = SkillPart::File { version: "{version}", path: "{+path}" };
+        let file = DistPath::Skill("{id}", file).to_string();
         let routes = [
             ("index", "api/skills{?tag}"),
             ("search", "api/search{?q,limit,tag}"),
             ("skill", "api/skills/{id}{?version,fields,include}"),
             ("versions", "api/skills/{id}/versions"),
-            ("file", "skills/{id}/{version}/{+path}"),
+            ("file", file.as_str()),
             ("mcp", "mcp"),
         ];
         let files = [

@@ -45,12 +45,12 @@ impl<'a> Target<'a> {
     pub(crate) fn of(path: &'a str) -> Self {
         match path.strip_suffix('/').unwrap_or(path) {
             "" | "api" => Self::Root,
-            "api/skills" | "skills" => Self::Index,
+            "api/skills" | layout::SKILLS => Self::Index,
             "api/search" => Self::Search,
             "mcp" => Self::Mcp,
             "healthz" => Self::Health,
             "metrics" => Self::Metrics,
-            _ => (path.strip_prefix("api/").unwrap_or(path).strip_prefix("skills/"))
+            _ => layout::within(layout::SKILLS, path.strip_prefix("api/").unwrap_or(path))
                 .map_or(Self::File(path), Self::Skill),
         }
     }

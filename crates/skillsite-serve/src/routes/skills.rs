@@ -36,7 +36,7 @@ impl<'site> Get<'_, 'site> {
             _ if rest == "latest" || skill.release(rest).is_some() => {
                 return self.document(skill, Some(rest));
             }
-            _ => format!("skills/{id}/{rest}"),
+            _ => format!("{}/{id}/{rest}", layout::SKILLS),
         };
         let is_of_a_version = rest.split_once('/').is_some_and(|it| skill.release(it.0).is_some());
         if self.snapshot.site.has(&path) || is_of_a_version || self.is_retired(&path) {

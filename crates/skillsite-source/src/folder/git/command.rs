@@ -9,7 +9,7 @@ use std::{
 
 /// A hook sets some of these for its own working folder. In another folder they would name the
 /// wrong repository or the wrong paths, so git is left to find the repository by itself.
-const MISLEADING_VARIABLES: [&str; 13] = [
+const MISLEADING_VARIABLES: [&str; 15] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -17,6 +17,8 @@ const MISLEADING_VARIABLES: [&str; 13] = [
     "GIT_COMMON_DIR",
     "GIT_OBJECT_DIRECTORY",
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+    "GIT_NAMESPACE",
     "GIT_CEILING_DIRECTORIES",
     "GIT_CONFIG",
     "GIT_LITERAL_PATHSPECS",
@@ -45,17 +47,23 @@ pub(super) fn run(folder: &Path, args: &[&str], input: &[u8]) -> io::Result<Vec<
     Ok(stdout)
 }
 
-/// The program, ready to be started in `folder`.
-pub(super) fn git(folder: &Path, args: &[&str]) -> Command {
+/// The user's `git`, ready to be started in `folder` whatever hook or language we run under.
+pub fn git_in(folder: &Path) -> Command {
     let mut git = Command::new("git");
     for name in MISLEADING_VARIABLES {
         git.env_remove(name);
     }
     git.env("LC_ALL", "C");
-    git.env("GIT_DISCOVERY_ACROSS_FILESYSTEM", "1");
     git.env("GIT_NO_LAZY_FETCH", "1");
     // A file monitor is a program that the repository names, and reading must run none.
-    git.args(["-c", "core.fsmonitor="]).args(args).current_dir(folder);
+    git.args(["-c", "core.fsmonitor="]).current_dir(folder);
+    git
+}
+
+/// A question about the repository that holds `folder`.
+pub(super) fn git(folder: &Path, args: &[&str]) -> Command {
+    let mut git = git_in(folder);
+    git.env("GIT_DISCOVERY_ACROSS_FILESYSTEM", "1").args(args);
     git
 }
 

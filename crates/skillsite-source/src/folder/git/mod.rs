@@ -4,7 +4,7 @@
 //! program, in a few runs for each repository, however many files it has.
 
 pub(crate) mod blobs;
-mod command;
+pub(crate) mod command;
 mod config;
 mod flags;
 pub(crate) mod log;
