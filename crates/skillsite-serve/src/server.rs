@@ -93,7 +93,7 @@ impl Server {
             connections,
             timeout: options.timeout,
             stopper: Stopper::default(),
-            signal: stop_signal(options.is_preview).map_err(Error::System)?,
+            signal: stop_signal(options).map_err(Error::System)?,
             runtime,
         })
     }
@@ -155,13 +155,13 @@ impl Server {
 /// Listens from now on, so that a signal sent as soon as the URL is out is not missed.
 /// A preview also ends in good order when its terminal closes, since it has files to remove.
 #[cfg(unix)]
-fn stop_signal(is_preview: bool) -> io::Result<Signal> {
+fn stop_signal(options: &Options) -> io::Result<Signal> {
     use std::task::Poll;
 
     use tokio::signal::unix::{SignalKind, signal};
 
     let kinds = [SignalKind::interrupt(), SignalKind::terminate()];
-    let kinds = kinds.into_iter().chain(is_preview.then(SignalKind::hangup));
+    let kinds = kinds.into_iter().chain(options.is_preview.then(SignalKind::hangup));
     let mut signals = kinds.map(signal).collect::<io::Result<Vec<_>>>()?;
     Ok(Box::pin(std::future::poll_fn(move |cx| {
         let mut polls = signals.iter_mut().map(|signal| signal.poll_recv(cx).map(drop));
@@ -170,7 +170,7 @@ fn stop_signal(is_preview: bool) -> io::Result<Signal> {
 }
 
 #[cfg(windows)]
-fn stop_signal(_is_preview: bool) -> io::Result<Signal> {
+fn stop_signal(_options: &Options) -> io::Result<Signal> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(Box::pin(async move {
         interrupt.recv().await;

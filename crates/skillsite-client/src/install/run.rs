@@ -134,7 +134,8 @@ impl<'a> Install<'a> {
             check_place(project, &name, &mut places)?;
             let choices = choose(task, locked, &name, sites, &mut report.notices)?;
             let has_work = !choices.skills.is_empty() || project.locate(&name).exists();
-            let (folder, writer) = open_folder(project, &name, has_work, request.writes)?;
+            let writes = if has_work { request.writes } else { Writes::Nothing };
+            let (folder, writer) = open_folder(project, &name, writes)?;
 
             let entries = locked.entries(&name);
             let mut unwanted: BTreeSet<_> = entries.keys().cloned().collect();
@@ -202,13 +203,8 @@ fn check_place(project: &Project, name: &str, seen: &mut BTreeSet<PathBuf>) -> R
     Ok(())
 }
 
-fn open_folder(
-    project: &Project,
-    name: &str,
-    has_work: bool,
-    writes: Writes,
-) -> Result<(Folder, Option<Writer>)> {
-    if writes == Writes::Nothing || !has_work {
+fn open_folder(project: &Project, name: &str, writes: Writes) -> Result<(Folder, Option<Writer>)> {
+    if writes == Writes::Nothing {
         return Ok((Folder::read(project, name), None));
     }
     let writer = Writer::acquire(&project.locate(name))?;

@@ -79,9 +79,12 @@ pub(super) fn keys(
     let optional = requirements.iter().any(is_empty);
     let mut first_cause = None;
     for requirement in requirements.iter().filter(|it| !is_empty(it)) {
-        let keys = entries(requirement).map(|(name, _)| key(document, name, api, optional));
+        let keys = entries(requirement).map(|(name, _)| key(document, name, api));
         match keys.collect::<Result<Vec<_>, _>>().and_then(sendable_together) {
             Ok(mut keys) => {
+                for key in &mut keys {
+                    key.optional = optional;
+                }
                 if let ([key], Some(env)) = (&mut keys[..], &api.key_env) {
                     key.env.clone_from(env);
                 }
@@ -100,7 +103,7 @@ fn sendable_together(auth: Vec<Auth>) -> Result<Vec<Auth>, String> {
     Ok(endpoint.auth)
 }
 
-fn key(document: &Document, scheme_name: &str, api: &Api, optional: bool) -> Result<Auth, String> {
+fn key(document: &Document, scheme_name: &str, api: &Api) -> Result<Auth, String> {
     let scheme = document.resolve(&document.root["components"]["securitySchemes"][scheme_name])?;
     let word = |key: &str| scheme[key].as_str().unwrap_or_default().to_ascii_lowercase();
     let name = scheme["name"].as_str().map(str::to_owned);
@@ -113,7 +116,7 @@ fn key(document: &Document, scheme_name: &str, api: &Api, optional: bool) -> Res
         ("", ..) => return Err(format!("the security scheme `{scheme_name}` is not defined")),
         _ => return Err(format!("the security scheme `{scheme_name}` needs more than a key")),
     };
-    Ok(Auth { kind, name, env: variable(api, scheme_name), optional })
+    Ok(Auth { kind, name, env: variable(api, scheme_name), optional: false })
 }
 
 /// Such as `PETSTORE_API_KEY`.

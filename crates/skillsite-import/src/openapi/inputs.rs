@@ -102,7 +102,7 @@ impl<'a> Builder<'a, '_> {
         for example in &mut examples {
             self.drop_unsent(&media.json["schema"], example);
         }
-        if media.format != BodyFormat::Text && has_plain_fields(&schema, is_required) {
+        if media.format != BodyFormat::Text && has_plain_fields(&schema, body) {
             self.set_body(declared);
             let inputs = self.add_fields(schema, media)?;
             let as_inputs = |example: &Value| {
@@ -293,14 +293,14 @@ impl<'a> Builder<'a, '_> {
     }
 }
 
-fn has_plain_fields(schema: &JsonObject, is_required: bool) -> bool {
+fn has_plain_fields(schema: &JsonObject, body: &Value) -> bool {
     let is_object = schema.get("type").is_none_or(|it| it == "object" || it[0] == "object");
     is_object
         && schema.contains_key("properties")
         && schema.keys().all(|keyword| PLAIN_OBJECT.contains(&keyword.as_str()))
         && schema.get("additionalProperties").is_none_or(Value::is_boolean)
         // Otherwise its fields are required only if there is a body at all.
-        && (is_required || !schema.contains_key("required"))
+        && (body["required"] == true || !schema.contains_key("required"))
 }
 
 fn name_and_place(parameter: &Value) -> Result<(&str, Place), String> {

@@ -38,9 +38,9 @@ pub(super) fn compact(body: &Markdown) -> String {
             Event::End(TagEnd::Emphasis | TagEnd::Strong) => {
                 text.skip(span.end - closing_marks.pop().unwrap_or(0)..span.end);
             }
-            Event::Start(Tag::Table(_)) => text.set_in_table(span.start, true),
+            Event::Start(Tag::Table(_)) => text.start_table(span.start),
             Event::End(TagEnd::TableHead) => text.skip_delimiter_row(span.end),
-            Event::End(TagEnd::Table) => text.set_in_table(span.end, false),
+            Event::End(TagEnd::Table) => text.end_table(span.end),
             _ => {}
         }
     }
@@ -118,9 +118,14 @@ impl Compactor<'_> {
         }
     }
 
-    fn set_in_table(&mut self, offset: usize, in_table: bool) {
+    fn start_table(&mut self, offset: usize) {
         self.prose_until(offset);
-        self.in_table = in_table;
+        self.in_table = true;
+    }
+
+    fn end_table(&mut self, offset: usize) {
+        self.prose_until(offset);
+        self.in_table = false;
     }
 
     fn skip_delimiter_row(&mut self, head_end: usize) {

@@ -6,7 +6,11 @@ use std::{
 };
 
 use super::{
-    ancestors, discover::Draft, git, ignore_file, is_skill_file, scope::Scope, split_path,
+    ancestors,
+    discover::Draft,
+    git, ignore_file, is_skill_file,
+    scope::{PathKind, Scope},
+    split_path,
     tree::Tree,
 };
 use crate::{Diagnostic, rules};
@@ -60,7 +64,7 @@ impl Private {
 
     fn is_ignored(&mut self, file: &str) -> bool {
         let scope = self.scope_of(split_path(file).0);
-        scope.is_none_or(|scope| scope.is_ignored(&self.tree.root, file, false))
+        scope.is_none_or(|scope| scope.is_ignored(&self.tree.root, file, PathKind::File))
     }
 
     fn scope_of(&mut self, folder: &str) -> Option<Scope> {
@@ -74,7 +78,8 @@ impl Private {
             Some(Scope::above(&root, &mut found))
         } else {
             self.scope_of(split_path(folder).0).filter(|outer| {
-                !outer.is_ignored(&root, folder, true) && !outer.is_installed(&root, folder)
+                !outer.is_ignored(&root, folder, PathKind::Folder)
+                    && !outer.is_installed(&root, folder)
             })
         };
         if let Some(scope) = &mut scope {

@@ -17,6 +17,13 @@ use super::{
 };
 use crate::Diagnostic;
 
+/// A pattern that ends with a slash matches only a folder.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum PathKind {
+    File,
+    Folder,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Scope {
     /// The `.skillignore` files, outermost first.
@@ -63,9 +70,9 @@ impl Scope {
     }
 
     /// Whether `.skillignore` names a path. The innermost file that speaks of it decides.
-    pub(super) fn is_ignored(&self, root: &Path, path: &str, is_folder: bool) -> bool {
+    pub(super) fn is_ignored(&self, root: &Path, path: &str, kind: PathKind) -> bool {
         for patterns in self.ignores.iter().rev() {
-            let verdict = patterns.matched(root.join(path), is_folder);
+            let verdict = patterns.matched(root.join(path), kind == PathKind::Folder);
             if !verdict.is_none() {
                 return verdict.is_ignore();
             }

@@ -15,7 +15,7 @@ use super::{
     LEDGER_FOLDER, OPENAPI_RECORD, SETTINGS_FILE, ancestors, exclusions,
     git::{self, Mode, Repository},
     ignore_file, join_path,
-    scope::Scope,
+    scope::{PathKind, Scope},
     tree::{Item, Kind, Omission, Tree, left_out, misnamed},
 };
 use crate::{Diagnostic, Options, disk, rules};
@@ -226,7 +226,8 @@ impl Walk<'_> {
         by_name: Option<&'static str>,
         scope: &Scope,
     ) -> io::Result<Option<&'static str>> {
-        let reason = if scope.is_ignored(self.root, path, file_type.is_dir()) {
+        let kind = if file_type.is_dir() { PathKind::Folder } else { PathKind::File };
+        let reason = if scope.is_ignored(self.root, path, kind) {
             Some(".skillignore names it")
         } else if self.keep.contains(&path) {
             None
