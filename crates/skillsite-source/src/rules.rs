@@ -52,6 +52,9 @@ rules! {
     IMPORT_CONFLICT = "import-conflict", Error, FIXED,
         "An update of an imported skill met a local edit to the same lines or file, and the conflict is not resolved.",
         "keep the lines that you want, and delete the markers";
+    MERGE_CONFLICT = "merge-conflict", Error, ADJUSTABLE,
+        "A file holds git's conflict markers outside a code fence, so both sides of a merge would be published.",
+        "keep the lines that you want, and delete the markers; if they are an example, list the file under `merge-conflict` in [allow] in skillsite.toml";
     FRONTMATTER = "frontmatter", Error, FIXED,
         "A skill has no frontmatter, or one that is not valid YAML.",
         "start the file with a `---` line, then one `key: value` a line, then another `---` line";
@@ -95,7 +98,7 @@ rules! {
         "A file holds what looks like a real credential, and everything in a skill is published.",
         "revoke it and write a placeholder such as `YOUR_API_KEY`; if it is harmless, list the file under `credential` in [allow] in skillsite.toml";
     HIDDEN_TEXT = "hidden-text", Error, ADJUSTABLE,
-        "A file holds invisible characters or direction overrides, with which a model reads instructions that a person cannot see.",
+        "A file holds invisible characters, direction overrides or terminal controls, with which a model reads instructions that a person cannot see.",
         "delete the characters; if they are wanted, list the file under `hidden-text` in [allow] in skillsite.toml";
     UNSCANNED = "unscanned", Error, ADJUSTABLE,
         "An archive is too large, too deeply nested, encrypted, damaged or of an unknown format, so it may hold a credential unseen.",

@@ -82,7 +82,18 @@ impl SourceFile {
         let near_start = text.floor_char_boundary(start.saturating_sub(MASK_REACH));
         let near = &text[near_start..text.floor_char_boundary(start + MASK_REACH)];
         let mut mask = Mask::default();
-        let secrets = if self.is_clean.get().is_some() { Vec::new() } else { mask.learn(near) };
+        let mut secrets = Vec::new();
+        if self.is_clean.get().is_none() {
+            secrets = mask.learn(near);
+            // What gives a table's cell away is its header, however far that is.
+            for cell in scan::find_in_columns(&text.as_bytes()[..near_start + near.len()]) {
+                if cell.span.end > near_start {
+                    secrets.push(
+                        cell.span.start.saturating_sub(near_start)..cell.span.end - near_start,
+                    );
+                }
+            }
+        }
         let starred = scan::star_out(near, secrets);
         let line = mask.apply(&starred[from - near_start..to - near_start]);
         let [before, meant, after] = [from..start, start..end, end..to]

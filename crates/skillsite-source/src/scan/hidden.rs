@@ -8,6 +8,8 @@ use std::{borrow::Cow, ops::Range};
 
 use skillsite_model::text::steers_terminal;
 
+use super::controls::{self, Control};
+
 /// So many strays, each within `CROWD_GAP` bytes of the last, are no accident.
 const CROWD: usize = 8;
 const CROWD_GAP: usize = 24;
@@ -15,27 +17,37 @@ const CROWD_GAP: usize = 24;
 /// The regions whose flags are drawn. Any other tag sequence shows as a plain black flag.
 const FLAGS: &[&str] = &["gbeng", "gbsct", "gbwls", "ustx"];
 
-/// Makes a terminal hide what follows.
-const CONCEAL: &[u8] = b"\x1B[8m";
-
 /// Some hidden characters.
 #[derive(Debug, PartialEq)]
-pub(super) struct Run {
-    first: char,
-    count: usize,
-    /// Whether they can spell something, which one character or a list of them cannot.
-    pub(super) is_message: bool,
+pub(super) enum Run {
+    Control(Control),
+    Invisible {
+        first: char,
+        count: usize,
+        /// Whether they can spell something, which one character or a list of them cannot.
+        is_message: bool,
+    },
 }
 
 impl Run {
+    pub(super) fn is_message(&self) -> bool {
+        matches!(self, Self::Invisible { is_message: true, .. })
+    }
+
+    /// Programs and notebooks are full of escaped backspaces and cursor codes, which all can see.
+    pub(super) fn is_harmless_when_encoded(&self) -> bool {
+        matches!(self, Self::Control(control) if *control != Control::Conceal)
+    }
+
     pub(super) fn describe(&self) -> String {
-        let code = u32::from(self.first);
-        match self.count {
-            _ if is_tag(self.first) => "invisible Unicode tag characters stand here".to_owned(),
-            _ if self.first == '\x1B' => {
-                "this code makes a terminal hide the text after it".to_owned()
-            }
-            1 if steers_terminal(self.first) => {
+        let (first, count) = match *self {
+            Self::Control(control) => return control.describe().to_owned(),
+            Self::Invisible { first, count, .. } => (first, count),
+        };
+        let code = u32::from(first);
+        match count {
+            _ if is_tag(first) => "invisible Unicode tag characters stand here".to_owned(),
+            1 if steers_terminal(first) => {
                 format!("U+{code:04X} changes the direction in which the text is shown")
             }
             1 => format!("the invisible character U+{code:04X} stands here"),
@@ -124,8 +136,8 @@ fn is_message(run: &[char]) -> bool {
 /// Each run of hidden characters, in the parts of `bytes` that are UTF-8.
 pub(super) fn find(bytes: &[u8]) -> Vec<(Range<usize>, Run)> {
     let mut found = Vec::new();
-    for at in memchr::memmem::find_iter(bytes, CONCEAL) {
-        found.push((at..at + CONCEAL.len(), Run { first: '\x1B', count: 1, is_message: false }));
+    for (span, control) in controls::find(bytes) {
+        found.push((span, Run::Control(control)));
     }
     if bytes.is_ascii() {
         return found;
@@ -188,7 +200,8 @@ fn find_in_text(text: &str) -> Vec<(Range<usize>, Run)> {
         }
         if run.len() > 2 || !run.iter().all(|&c| may_be_stray(c)) {
             let is_message = is_message(&run);
-            found.push((start..end, Run { first: run[0], count: run.len(), is_message }));
+            found
+                .push((start..end, Run::Invisible { first: run[0], count: run.len(), is_message }));
             continue;
         }
         if strays.last().is_some_and(|(last, _)| start - last > CROWD_GAP) {
@@ -203,7 +216,7 @@ fn find_in_text(text: &str) -> Vec<(Range<usize>, Run)> {
                 !matches!(c, '\u{200D}' | '\u{FE0F}')
                     && strays.iter().filter(|(_, other)| other == c).count() > 2
             });
-            found.push((crowd_start..end, Run { first, count: CROWD, is_message }));
+            found.push((crowd_start..end, Run::Invisible { first, count: CROWD, is_message }));
         }
     }
     found

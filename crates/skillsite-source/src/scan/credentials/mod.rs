@@ -1,6 +1,7 @@
 //! Finds credentials in plain text. One pass looks for every issuer's prefix and every word that
 //! announces a secret, and only the places that it finds are examined.
 
+mod columns;
 mod context;
 mod credential;
 mod finder;
@@ -14,6 +15,7 @@ mod standards;
 pub(super) mod tests;
 mod values;
 
+pub(crate) use columns::find_in_columns;
 pub(super) use credential::Credential;
 use credential::{Check, judged_run, run_end};
 pub(super) use search::{find, find_remains};

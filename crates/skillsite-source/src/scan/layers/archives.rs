@@ -1,4 +1,5 @@
-//! Opens zip files (which Office documents, wheels and jars are), gzip and tar, within a budget.
+//! Opens zip files (which Office documents, wheels and jars are), gzip and tar, and the
+//! compressed text of PNG and PDF files, within a budget.
 
 use std::{
     cell::Cell,
@@ -7,7 +8,7 @@ use std::{
     rc::Rc,
 };
 
-use super::Obstacle;
+use super::{Obstacle, documents};
 
 /// What a member costs besides its bytes, so that empty ones cannot be countless.
 const MEMBER_COST: usize = 256;
@@ -29,6 +30,8 @@ pub(super) enum Format {
     Zip,
     Gzip,
     Tar,
+    Png,
+    Pdf,
     Unsupported(&'static str),
 }
 
@@ -44,6 +47,10 @@ impl Format {
             Some(Self::Tar)
         } else if has(0, b"PK\x03\x04") || ends_as_zip {
             Some(Self::Zip)
+        } else if has(0, documents::PNG_SIGNATURE) {
+            Some(Self::Png)
+        } else if has(0, b"%PDF-") {
+            Some(Self::Pdf)
         } else if has(0, b"BZh") && has(4, b"1AY&SY") {
             Some(Self::Unsupported("bzip2"))
         } else {
@@ -62,6 +69,15 @@ impl Format {
             Self::Gzip => budget.read("gzip", flate2::read::MultiGzDecoder::new(bytes), visit),
             Self::Zip => unzip(bytes, budget, visit),
             Self::Tar => untar(bytes, budget, visit),
+            Self::Png => inflate(bytes, documents::png_texts(bytes), budget, visit),
+            Self::Pdf => {
+                let mut visit_joined = |name: &str, content: Result<&[u8], Obstacle>| match content
+                {
+                    Ok(content) => visit(name, Ok(&documents::without_kerning(content))),
+                    Err(obstacle) => visit(name, Err(obstacle)),
+                };
+                inflate(bytes, documents::pdf_streams(bytes), budget, &mut visit_joined)
+            }
             Self::Unsupported(name) => Err(Obstacle::Unsupported(name)),
         }
     }
@@ -88,6 +104,30 @@ fn untar(bytes: &[u8], budget: &Budget, visit: &mut Visitor) -> Result<(), Obsta
         let member = member.map_err(unreadable)?;
         let name = format!("`{}`", String::from_utf8_lossy(&member.path_bytes()));
         budget.read(&name, member, visit)?;
+    }
+    Ok(())
+}
+
+/// Visits a file as it stands, and then each of its zlib streams.
+fn inflate(
+    file: &[u8],
+    streams: Vec<&[u8]>,
+    budget: &Budget,
+    visit: &mut Visitor,
+) -> Result<(), Obstacle> {
+    // Without its first byte, the file is not taken for the same format again.
+    visit("its plain parts", Ok(&file[1..]));
+    for stream in streams {
+        budget.read(
+            "its compressed text",
+            flate2::read::ZlibDecoder::new(stream),
+            &mut |name, content| {
+                // A PDF has streams in many other encodings, and these are no reason to refuse it.
+                if content.is_ok() {
+                    visit(name, content);
+                }
+            },
+        )?;
     }
     Ok(())
 }

@@ -6,6 +6,7 @@
 mod archives;
 pub(super) mod base64;
 mod binary;
+mod documents;
 mod escapes;
 mod obstacle;
 mod search;

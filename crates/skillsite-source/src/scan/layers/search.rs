@@ -90,7 +90,9 @@ impl Search {
 
     fn text(&mut self, bytes: &[u8], depth: usize) -> Vec<Hit> {
         let mut hits = Vec::new();
-        for credential in credentials::find(bytes) {
+        for credential in
+            credentials::find(bytes).into_iter().chain(credentials::find_in_columns(bytes))
+        {
             hits.push(Hit::at(Problem::Credential(credential.kind), credential.span));
         }
         for (span, run) in hidden::find(bytes) {
@@ -114,8 +116,9 @@ impl Search {
         hits.retain_mut(|hit| {
             hit.span = hit.span.take().map(|span| unescaped.source_of(span));
             match (&hit.problem, &hit.span) {
+                (Problem::Hidden(run), _) if run.is_harmless_when_encoded() => false,
                 // Code that strips or explains invisible characters has to name them.
-                (Problem::Hidden(run), Some(span)) if !run.is_message => {
+                (Problem::Hidden(run), Some(span)) if !run.is_message() => {
                     escapes::is_decoded_for_readers(bytes, span.start, &mut is_json)
                 }
                 _ => true,
@@ -131,6 +134,7 @@ impl Search {
                 let decoded = base64::decode(&run.digits[skipped..]);
                 for hit in self.any(&decoded, depth + 1) {
                     let is_chance = match hit.problem {
+                        Problem::Hidden(ref run) if run.is_harmless_when_encoded() => true,
                         // A hash decodes to any bytes, and an example is often cut short.
                         Problem::Hidden(_) => {
                             hit.span.is_some() && str::from_utf8(&decoded).is_err()

@@ -85,6 +85,34 @@ fn formatting_within_a_line_hides_no_credential() {
 }
 
 #[test]
+fn the_compressed_text_of_a_picture_or_a_pdf_is_searched() {
+    let zlib = |text: &str| {
+        let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::best());
+        encoder.write_all(format!("{text}{}", " and so on".repeat(50)).as_bytes()).unwrap();
+        encoder.finish().unwrap()
+    };
+    let png = |kind: &[u8], fields: &[u8], text: &[u8]| {
+        let length = u32::try_from(fields.len() + text.len()).unwrap().to_be_bytes();
+        [b"\x89PNG\r\n\x1A\n", &length[..], kind, fields, text, b"\0\0\0\0"].concat()
+    };
+    let pdf = |stream: &[u8]| {
+        [&b"%PDF-1.4\r1 0 obj\n<</Filter/FlateDecode>>stream\r\n"[..], stream, b"\nendstream"]
+            .concat()
+    };
+    let secret = random(1, 36, LETTERS_AND_DIGITS);
+    let token = format!("ghp_{secret}");
+    for file in [
+        png(b"tEXt", b"Comment\0", token.as_bytes()),
+        png(b"zTXt", b"Comment\0\0", &zlib(&token)),
+        png(b"iTXt", b"Comment\0\x01\0en\0\0", &zlib(&token)),
+        pdf(&zlib(&format!("[(Use)-333(ghp_{})-20({})] TJ", &secret[..9], &secret[9..]))),
+    ] {
+        assert_eq!(problems(&file), [Problem::Credential("a GitHub token")]);
+    }
+    assert_eq!(problems(&pdf(b"in another encoding")), []);
+}
+
+#[test]
 fn what_stays_closed_is_reported() {
     let bomb = gzip(&vec![0; 1 << 20]).repeat(17);
     assert_eq!(problems(&zip(&bomb)), [Problem::Closed(Obstacle::TooLarge(MIN_BUDGET))]);
@@ -106,6 +134,7 @@ fn escapes_may_name_invisible_characters_but_not_spell_with_them() {
         (r"/\u{1F3F4}\u{E0067}\u{E0062}(?:\u{E0077}\u{E006C}\u{E0073})/", 0),
         (r#"{"name": "a\u202eb"}"#, 1),
         (r"strip('[\u200b\u200c\u200d\ufeff\u202a-\u202e\U000E0000-\U000E007F]')", 0),
+        (r#"{"output": "1/9\r2/9\u0008\u001b[2K\n"}"#, 0),
         ("Look for `&#x202E;`.", 0),
         (r#"{"family": "\ud83d\udc68\u200d\ud83d\udc69"}"#, 0),
     ] {
