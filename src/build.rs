@@ -6,7 +6,7 @@ use skillsite_build::{Mode, Report};
 use skillsite_ledger::{AudienceError, Catalog, Unreleased};
 use skillsite_source::{Diagnostic, Progress, ReadError};
 
-use crate::project::Project;
+use crate::project::{ChosenAudience, Project};
 
 /// What a build does about skills that have errors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,8 +77,10 @@ impl<'a> Build<'a> {
 
 /// The part of a catalog that the project's audience may see; all of it if there is no audience.
 pub fn for_audience(project: &Project, catalog: Catalog) -> Result<Catalog, Error> {
-    let Some((name, audience)) = &project.audience else { return Ok(catalog) };
-    let narrowed = catalog.for_audience(audience, project.calendar.today);
+    let Some(ChosenAudience { name, audience, shared_texts }) = &project.audience else {
+        return Ok(catalog);
+    };
+    let narrowed = catalog.for_audience(audience, shared_texts, project.calendar.today);
     narrowed.map_err(|cause| Error::Audience(name.clone(), cause))
 }
 

@@ -4,7 +4,10 @@ use skillsite_client::{Error, Site};
 use skillsite_ledger::{Catalog, Ledger, Unreleased, release};
 use skillsite_source::{Diagnostic, Progress, ReadError};
 
-use crate::project::{Project, Strictness};
+use crate::{
+    build,
+    project::{Project, Strictness},
+};
 
 /// A source that was read and linted.
 pub struct Check<'a> {
@@ -47,9 +50,19 @@ impl<'a> Check<'a> {
         Ok(Self { project, catalog })
     }
 
-    /// Whether a comparison would be fair. Without a ledger, a skill with an error seems to vanish.
+    /// Whether a comparison would be fair. A skill with an error seems to vanish from a source
+    /// without a ledger, and no audience's site can be worked out beside it.
     pub fn is_comparable(&self) -> bool {
-        self.catalog.has_ledger || !self.catalog.diagnostics.iter().any(Diagnostic::is_error)
+        let is_whole_ledger = self.catalog.has_ledger && self.project.audience.is_none();
+        is_whole_ledger || !self.catalog.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Keeps only what the project's audience may see, as a build for it would.
+    pub fn narrow_to_audience(&mut self) -> Result<(), build::Error> {
+        if self.project.audience.is_some() && self.is_comparable() {
+            self.catalog = build::for_audience(self.project, self.catalog.clone())?;
+        }
+        Ok(())
     }
 
     /// Adds a finding for each promise of the published site that a build would break, and
@@ -67,8 +80,7 @@ impl<'a> Check<'a> {
         let documents = site.served_documents(&lists)?;
 
         let Project { policy, calendar, .. } = self.project;
-        let breaches =
-            release::compare_with_published(&self.catalog, &lists, policy, calendar.today);
+        let breaches = release::compare_with_published(&self.catalog, &lists, policy, *calendar);
         self.catalog.diagnostics.extend(breaches);
         let altered = release::compare_published_files(&self.catalog, &documents, policy);
         self.catalog.diagnostics.extend(altered);

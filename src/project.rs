@@ -30,7 +30,10 @@ pub enum Purpose {
     /// To work on the skills that would be published, with the settings as they stand.
     Read,
     /// To give advice, which covers the bundled pages too.
-    Check,
+    Check {
+        /// The audience whose site is checked.
+        audience: Option<String>,
+    },
     /// To show the author every skill, drafts and internal ones included.
     Preview,
     /// To build the site.
@@ -112,21 +115,37 @@ pub struct Project {
     pub lint: skillsite_lint::Settings,
     /// How the site is built.
     pub build_options: skillsite_build::Options,
-    /// The audience that is built for, with its name.
-    pub audience: Option<(String, Audience)>,
+    /// The audience that is built for.
+    pub audience: Option<ChosenAudience>,
     /// The day, and how long an old major version is served.
     pub calendar: Calendar,
+}
+
+/// The one audience that a command is about.
+#[derive(Debug)]
+pub struct ChosenAudience {
+    /// Its name in the settings.
+    pub name: String,
+    /// What the settings say of it.
+    pub audience: Audience,
+    /// The author's title and description, by key, where it has none of its own.
+    pub shared_texts: Vec<(&'static str, String)>,
 }
 
 impl Project {
     /// Opens a source folder with the settings of the working folder.
     pub fn open(selection: Selection, purpose: Purpose) -> Result<Self, Error> {
-        let settings = Settings::load()?;
+        let mut settings = Settings::load()?;
         let root = selection.source.unwrap_or_else(|| settings.source.clone());
         if !root.is_dir() {
             return Err(no_source(root, &settings));
         }
         let of_source = Settings::of_source(&root)?;
+        let audience = audience(of_source.as_ref().unwrap_or(&settings), &settings, &purpose)?;
+        if let Some(ChosenAudience { audience, .. }) = &audience {
+            settings.title = audience.title.clone().unwrap_or(settings.title);
+            settings.description = audience.description.clone().unwrap_or(settings.description);
+        }
         let reading = of_source.as_ref().unwrap_or(&settings);
         check_published_text(&settings)?;
         // Kept paths start from the project's source, and say nothing of another folder.
@@ -142,11 +161,11 @@ impl Project {
             options: read_options(reading, &out, &purpose),
             policy: policy(reading, &purpose)?,
             lint: skillsite_lint::Settings {
-                reads_bundled_pages: matches!(purpose, Purpose::Check),
+                reads_bundled_pages: matches!(purpose, Purpose::Check { .. }),
                 ..reading.lint.clone()
             },
             build_options: build_options(&settings, today, &purpose),
-            audience: audience(reading, &purpose)?,
+            audience,
             calendar: Calendar { today, retire_after_days: reading.retire_after_days.0 },
             root,
             out,
@@ -200,17 +219,31 @@ fn check_kept_paths(settings: &Settings, root: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-fn audience(settings: &Settings, purpose: &Purpose) -> Result<Option<(String, Audience)>, Error> {
-    let Purpose::Build(BuildOverrides { audience: Some(name), .. }) = purpose else {
+/// `reading` are the source's settings, and `site` those that the build follows.
+fn audience(
+    reading: &Settings,
+    site: &Settings,
+    purpose: &Purpose,
+) -> Result<Option<ChosenAudience>, Error> {
+    let (Purpose::Build(BuildOverrides { audience: Some(name), .. })
+    | Purpose::Check { audience: Some(name) }) = purpose
+    else {
         return Ok(None);
     };
-    match settings.audiences.get(name) {
-        Some(audience) => Ok(Some((name.clone(), audience.clone()))),
-        None => Err(Error::UnknownAudience {
-            name: name.clone(),
-            known: settings.audiences.keys().cloned().collect(),
-        }),
+    let Some(audience) = reading.audiences.get(name) else {
+        let known = reading.audiences.keys().cloned().collect();
+        return Err(Error::UnknownAudience { name: name.clone(), known });
+    };
+    // Our own words disclose nothing, even where a skill is named `agent`.
+    let ours = Settings::default();
+    let mut shared_texts = Vec::new();
+    if audience.title.is_none() && site.title != ours.title {
+        shared_texts.push(("title", site.title.clone()));
     }
+    if audience.description.is_none() && site.description != ours.description {
+        shared_texts.push(("description", site.description.clone()));
+    }
+    Ok(Some(ChosenAudience { name: name.clone(), audience: audience.clone(), shared_texts }))
 }
 
 fn read_options(settings: &Settings, out: &Path, purpose: &Purpose) -> Options {

@@ -152,6 +152,10 @@ fn failure(error: Error, project: &Project) -> Failure {
         Error::Audience(_, AudienceError::Needs(_)) => Failure::new(error).hint(
             "add what they need to the audience's `skills`, or retire the versions that need it",
         ),
+        Error::Audience(ref name, AudienceError::Discloses(key)) => {
+            let hint = format!("give [audiences.{name}] a `{key}` of its own");
+            Failure::new(error).hint(hint)
+        }
         Error::Output(skillsite_build::Error::Refused(refused)) => refusal(refused),
         error => error.into(),
     }

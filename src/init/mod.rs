@@ -95,7 +95,7 @@ pub fn set_up(
         }
     }
     let selection = Selection { source: adopted.clone(), date: None };
-    let project = Project::open(selection, Purpose::Check)?;
+    let project = Project::open(selection, Purpose::Check { audience: None })?;
     let source = project.read(&progress)?;
     drop(progress);
     if let Some(folder) = &adopted {

@@ -48,6 +48,16 @@ pub enum Error {
         /// Why not.
         cause: &'static str,
     },
+    /// A dist holds other skills than its audience may see.
+    #[error("cannot serve {} as `{name}`: it was built for {}", dist.display(), audience(built_for.as_deref()))]
+    Audience {
+        /// The folder.
+        dist: PathBuf,
+        /// The name that it would be served under.
+        name: String,
+        /// The audience in its manifest.
+        built_for: Option<String>,
+    },
     /// The address cannot be bound.
     #[error("cannot listen on {address}: {cause}")]
     Listen {
@@ -69,6 +79,12 @@ impl Error {
     pub(crate) fn file(path: impl Into<PathBuf>, cause: io::Error) -> Self {
         Self::File { path: path.into(), cause }
     }
+}
+
+fn audience(name: Option<&str>) -> String {
+    name.map_or("no audience, and holds every skill".to_owned(), |name| {
+        format!("the audience `{name}`")
+    })
 }
 
 fn name_each(faults: &[Error]) -> String {

@@ -28,18 +28,23 @@ pub(crate) struct Library {
     /// The stamp of the loaded manifest. Whoever replaces the site holds this lock.
     loaded: Mutex<Option<Stamp>>,
     embedding: Option<Embedding>,
+    /// The name that it is served under, if it is one of several sites.
+    audience: Option<String>,
 }
 
 impl Library {
     pub(crate) fn open(
         folder: &Path,
+        audience: Option<String>,
         store: Store,
         clock: fn() -> SystemTime,
         embedding: Option<Embedding>,
     ) -> Result<Self, Error> {
         let stamp = Stamp::at(&folder.join(layout::MANIFEST));
-        let site = ArcSwap::from_pointee(Site::load(folder, None, Date::at(clock()))?);
-        let library = Self { site, store, clock, loaded: Mutex::new(stamp), embedding };
+        let site = Site::load(folder, None, Date::at(clock()))?;
+        check_audience(&site, audience.as_deref())?;
+        let site = ArcSwap::from_pointee(site);
+        let library = Self { site, store, clock, loaded: Mutex::new(stamp), embedding, audience };
         library.embed();
         Ok(library)
     }
@@ -65,6 +70,7 @@ impl Library {
         let previous = self.site.load_full();
         let stamp = Stamp::at(&previous.folder.join(layout::MANIFEST));
         let site = Site::load(&previous.folder, Some(&previous), Date::at((self.clock)()))?;
+        check_audience(&site, self.audience.as_deref())?;
         self.site.store(Arc::new(site));
         self.embed();
         *loaded = stamp;
@@ -125,5 +131,17 @@ impl Library {
             self.site.store(Arc::new(next));
             self.embed();
         }
+    }
+}
+
+/// Two folders that were mixed up would hand each team the other's skills.
+fn check_audience(site: &Site, served_as: Option<&str>) -> Result<(), Error> {
+    match served_as {
+        Some(name) if site.manifest.audience.as_deref() != Some(name) => Err(Error::Audience {
+            dist: site.folder.clone(),
+            name: name.to_owned(),
+            built_for: site.manifest.audience.clone(),
+        }),
+        _ => Ok(()),
     }
 }

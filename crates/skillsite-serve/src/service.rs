@@ -98,7 +98,9 @@ impl Service {
         let Surroundings { name, gate, log, streamed_files, report } = surroundings;
         let embedding = options.model.clone().map(|model| Embedding::start(model, report.clone()));
         let store = Store::new(streamed_files);
-        let library = Arc::new(Library::open(dist, store, options.clock, embedding.transpose()?)?);
+        let library =
+            Library::open(dist, name.clone(), store, options.clock, embedding.transpose()?)?;
+        let library = Arc::new(library);
         let scheduler = Scheduler::new(library.clone());
         Ok(Self(Arc::new(Shared {
             library,

@@ -43,6 +43,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "BRANCH", conflicts_with = "explain")]
     base: Option<String>,
 
+    /// Also check the site of this audience, which is then what --against compares
+    #[arg(long, value_name = "NAME", conflicts_with = "explain")]
+    audience: Option<String>,
+
     #[command(flatten)]
     published: published::Args,
 }
@@ -51,7 +55,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     if let Some(rule) = args.explain {
         return explain::run(rule.as_deref());
     }
-    let project = args.source.open(Purpose::Check)?;
+    let project = args.source.open(Purpose::Check { audience: args.audience })?;
     let root = &project.root;
     if args.fix {
         for (path, repairs) in project.repair(&Bar::new())? {
@@ -67,7 +71,10 @@ pub(crate) fn run(args: Args) -> Outcome {
         check.compare_with_base(base)?;
     }
     // The findings about the source are printed even if the site cannot be read.
-    let comparison = args.published.compare(&project, &mut check);
+    let comparison = match check.narrow_to_audience() {
+        Ok(()) => args.published.compare(&project, &mut check),
+        Err(error) => Err(error.into()),
+    };
     let checked = check.finish(strictness(args.strict));
     console::data(args.format.write(&checked.findings, root)?)?;
 

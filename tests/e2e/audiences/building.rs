@@ -89,3 +89,30 @@ fn a_choice_that_matches_nothing_builds_nothing() {
     }
     assert!(!project.has("dist"));
 }
+
+#[test]
+fn a_shared_title_or_description_may_not_name_a_skill_outside() {
+    let project = company();
+    for key in ["title", "description"] {
+        let settings = format!("{key} = 'Pitch and Payroll'\n{SETTINGS}");
+        project.write("skillsite.toml", &settings);
+        project.run("build --audience sales").fails().says(&format!("`{key}` of its own"));
+        let own = format!("[audiences.sales]\n{key} = 'For sellers'");
+        project.write("skillsite.toml", settings.replace("[audiences.sales]", &own));
+        project.ok("build --audience sales").holds_nowhere("dist", "Payroll");
+        assert!(project.read("dist/llms.txt").contains("For sellers"));
+    }
+    project.write("skillsite.toml", SETTINGS).skill("agent", "").ok("release");
+    project.ok("build --audience sales");
+}
+
+#[test]
+fn check_compares_a_site_with_what_its_audience_would_get() {
+    let project = company();
+    let check = "check --against dist --audience sales";
+    project.ok("build --audience sales").ok(check);
+    project.skill("pitch", "depends_on: {chart: ^1}").ok("release").ok("check --against dist");
+    project.run(check).fails().prints("would vanish from this audience's site");
+    project.write("skillsite.toml", SETTINGS.replace("chart", "chrat"));
+    project.run("check --audience sales").fails().says("did you mean `chart`");
+}

@@ -123,9 +123,23 @@ fn a_site_is_open_only_when_that_is_asked_for() {
     serve("--audience a dist tokens --open-audience a dist").fails().says("given twice");
     serve("--open-audience a/b dist").fails().says("only ASCII letters");
 
-    let server = project.serve("--audience a dist tokens --open-audience b dist");
+    project.ok("build --audience finance --out b");
+    let server = project.serve("--audience sales dist tokens --open-audience finance b");
     assert_eq!(
-        [server.get("/a/index.json").status, server.get("/b/index.json").status],
+        [server.get("/sales/index.json").status, server.get("/finance/index.json").status],
         [401, 200]
     );
+}
+
+#[test]
+fn a_dist_is_served_only_to_the_audience_that_it_was_built_for() {
+    let (project, server) = both_sites();
+    project.ok("build --out all");
+    let serve = |args: &str| project.run(&format!("serve --listen 127.0.0.1:0 {args}")).fails();
+    serve("--audience sales b a.tokens").says("built for the audience `finance`");
+    serve("--open-audience sales all").says("holds every skill");
+
+    project.copy(&project.path("b"), "a");
+    eventually("the swap is refused", || server.stderr().contains("the audience `finance`"));
+    get(&server, "/sales/api/skills/payroll", "key-1").is(404);
 }

@@ -156,3 +156,17 @@ fn a_private_site_is_read_with_its_token() {
     project.run(&check).fails().says("401");
     project.run(&format!("{check} --token-file token")).ok().says("Compared with 2 versions");
 }
+
+#[test]
+fn a_late_merge_may_not_use_up_most_of_the_notice() {
+    let project = published();
+    project.skill_with_body("a", "Third.").ok("release --major --date 2020-02-01");
+    let late = "check --against dist --date 2020-02-28";
+    project.run(late).fails().prints("a 1.0.1 is published, and would retire on 2020-03-02");
+    project.ok("deprecate a@1 --sunset 2020-04-01 --date 2020-02-28").ok(late);
+
+    // A sunset that was published in time may come as near as it likes.
+    let project = published();
+    project.skill_with_body("a", "Third.").ok("release --major --date 2020-02-01");
+    project.ok("build --date 2020-02-01").ok(late);
+}

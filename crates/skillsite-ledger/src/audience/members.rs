@@ -14,6 +14,10 @@ pub struct Audience {
     pub tags: Vec<String>,
     /// Every version of these skills belongs.
     pub skills: Vec<SkillId>,
+    /// Its site's title, in place of the one that all sites share.
+    pub title: Option<String>,
+    /// Its site's description, likewise.
+    pub description: Option<String>,
 }
 
 impl Audience {

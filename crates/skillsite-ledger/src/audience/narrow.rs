@@ -40,14 +40,23 @@ pub enum AudienceError {
         /// A tag like it.
         nearest: Option<String>,
     },
+    /// This setting, which its site would show, names a skill outside it.
+    #[error("the site's `{0}` names a skill that is outside it")]
+    Discloses(&'static str),
     /// These versions need what it lacks.
     #[error("its skills need others that are outside it:{}", list(.0))]
     Needs(Vec<Dependant>),
 }
 
 impl Catalog {
-    /// Keeps only the versions that belong to the audience.
-    pub fn for_audience(mut self, audience: &Audience, today: Date) -> Result<Self, AudienceError> {
+    /// Keeps only the versions that belong to the audience. `shared_texts` are the settings, by key,
+    /// that its site would show though they were not written for it.
+    pub fn for_audience(
+        mut self,
+        audience: &Audience,
+        shared_texts: &[(&'static str, String)],
+        today: Date,
+    ) -> Result<Self, AudienceError> {
         self.check_choice(audience)?;
         let mut inside = Vec::new();
         let mut withheld = Vec::new();
@@ -65,6 +74,9 @@ impl Catalog {
             }
         }
         check_needs(&inside, &self.versions, today)?;
+        if let Some((key, _)) = shared_texts.iter().find(|(_, text)| names.has_outsider(text)) {
+            return Err(AudienceError::Discloses(key));
+        }
 
         self.versions = inside.iter().map(|version| redacted(version, &inside, &names)).collect();
         self.withheld.extend(withheld);

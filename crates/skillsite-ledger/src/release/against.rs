@@ -2,9 +2,10 @@
 //! catches one that was rewritten, lost or merged late.
 
 use skillsite_model::{Date, SkillId, Status, Version, VersionEntry, VersionList};
-use skillsite_source::{Diagnostic, Policy, rules};
+use skillsite_source::{Diagnostic, Policy, SETTINGS_FILE, rules};
 
 use crate::{
+    calendar::Calendar,
     catalog::Catalog,
     ledger::Ledger,
     store::paths,
@@ -37,12 +38,12 @@ pub fn rewritten_histories(ledger: Option<&Ledger>, base: &Ledger) -> Vec<Diagno
 }
 
 /// An error for each published version that publishing the catalog would change, drop, bring back,
-/// or retire without notice.
+/// or retire without enough notice.
 pub fn compare_with_published(
     catalog: &Catalog,
     published: &[VersionList],
     policy: &Policy,
-    today: Date,
+    calendar: Calendar,
 ) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for VersionList { id, versions, .. } in published {
@@ -51,7 +52,13 @@ pub fn compare_with_published(
                 continue;
             }
             let own = version::find(&catalog.versions, id, &entry.version);
-            if let Some(breach) = Breach::of(entry, own, today) {
+            let breach = if catalog.withheld.contains_key(&(id.clone(), entry.version.clone())) {
+                let is_served = entry.status_on(calendar.today) != Status::Retired;
+                is_served.then_some(Breach::LeavesAudience)
+            } else {
+                Breach::of(entry, own, calendar)
+            };
+            if let Some(breach) = breach {
                 found.push(breach.finding(id, &entry.version, own, catalog));
             }
         }
@@ -63,13 +70,21 @@ pub fn compare_with_published(
 #[derive(Clone, Copy)]
 enum Breach {
     Vanishes,
+    LeavesAudience,
     Changes,
     RetiresWithoutNotice,
+    /// Its sunset was worked out when a release was made, and most of the notice has passed since.
+    Hurried(Date),
     ComesBack,
 }
 
 impl Breach {
-    fn of(published: &VersionEntry, own: Option<&CatalogVersion>, today: Date) -> Option<Self> {
+    fn of(
+        published: &VersionEntry,
+        own: Option<&CatalogVersion>,
+        calendar: Calendar,
+    ) -> Option<Self> {
+        let today = calendar.today;
         let Some(own) = own else { return Some(Self::Vanishes) };
         if own.digest != published.digest {
             return Some(Self::Changes);
@@ -86,6 +101,12 @@ impl Breach {
             (Status::Retired, Status::Active | Status::Deprecated) if !was_restored => {
                 Some(Self::ComesBack)
             }
+            (Status::Active | Status::Deprecated, Status::Deprecated) if !own.has_own_end() => {
+                // A release is published some time after it is made, so half of the notice will do.
+                let in_time = today.plus_days(calendar.retire_after_days.unwrap_or(0) / 2);
+                let earliest = published.sunset.map_or(in_time, |sunset| sunset.min(in_time));
+                own.lifecycle.sunset().filter(|sunset| *sunset < earliest).map(Self::Hurried)
+            }
             _ => None,
         }
     }
@@ -99,11 +120,18 @@ impl Breach {
     ) -> Diagnostic {
         let what = match self {
             Self::Vanishes => "vanish",
+            Self::LeavesAudience => "vanish from this audience's site",
             Self::Changes => "change",
+            Self::Hurried(day) => &format!("retire on {day}, with less than half of its notice"),
             Self::RetiresWithoutNotice => "go from active to retired without notice",
             Self::ComesBack => "come back from retirement",
         };
         let message = format!("{id} {version} is published, and would {what}");
+        if matches!(self, Self::LeavesAudience) {
+            let fix = "add it to the audience's `skills`; if it is meant to leave, deploy once \
+                       without this comparison";
+            return rules::PUBLISHED_VERSION.on(SETTINGS_FILE, message).with_fix(fix);
+        }
         if !catalog.has_ledger {
             let working = own.and_then(|own| own.working.as_ref());
             let path = working.map_or_else(|| paths::history(id), |it| it.file.path.clone());
@@ -116,6 +144,9 @@ impl Breach {
                 "give notice with `skillsite restore {id}@{version}` and `skillsite deprecate \
                  {id}@{version} --sunset DAY`, or confirm with `skillsite retire {id}@{version}`"
             ),
+            Self::Hurried(_) => {
+                format!("choose its day with `skillsite deprecate {id}@{version} --sunset DAY`")
+            }
             _ => RECONCILE.to_owned(),
         };
         rules::PUBLISHED_VERSION.on(&paths::history(id), message).with_fix(fix)
