@@ -28,9 +28,9 @@ impl SkillId {
 
     /// An id made of a title's words, spelled in Latin letters.
     pub fn slug(title: &str) -> Option<Self> {
-        // A symbol would be spelled as its name, which is no word of the title.
+        // Any other symbol would be spelled as its name, which is no word of the title.
         let is_symbol = |c: char| !c.is_alphanumeric() && deunicode::deunicode_char(c) != Some("");
-        let mut title = title.replace(is_symbol, " ");
+        let mut title = with_signs_spelled(title).replace(is_symbol, " ");
         if !title.is_ascii() {
             // The soft sign and the glottal stop come out as marks within a word.
             title = deunicode::deunicode(&title).replace(['\'', '"', '`', '@'], "");
@@ -58,6 +58,26 @@ impl SkillId {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// The `++` or `#` that ends a word is part of it, since C++ and C# are not C.
+fn with_signs_spelled(title: &str) -> String {
+    let mut spelled = String::with_capacity(title.len());
+    let mut rest = title;
+    while let Some(at) = rest.find(['+', '#']) {
+        spelled.push_str(&rest[..at]);
+        let ends_word = spelled.ends_with(|c: char| c.is_ascii_alphabetic());
+        let (name, length) = match &rest.as_bytes()[at..] {
+            [b'+', b'+', ..] if ends_word => (" plus plus ", 2),
+            // As in `PR#12`.
+            [b'#', b'0'..=b'9', ..] => (" ", 1),
+            [b'#', ..] if ends_word => (" sharp ", 1),
+            _ => (" ", 1),
+        };
+        spelled.push_str(name);
+        rest = &rest[at + length..];
+    }
+    spelled + rest
 }
 
 impl FromStr for SkillId {
@@ -126,6 +146,7 @@ mod tests {
             ("Résumé 🚀", "resume"),
             ("Re\u{301}sume\u{301}", "resume"),
             ("Статья", "statia"),
+            ("C++17 + F#, PR#12 #1", "c-plus-plus-17-f-sharp-pr-12-1"),
         ] {
             assert_eq!(SkillId::slug(title).unwrap().as_str(), id);
         }

@@ -205,3 +205,23 @@ fn one_description_does_not_make_two_plugins_skills_the_same() {
     project.edit("skills/post/skills/setup/SKILL.md", "Do it.", "Create every table.");
     project.run("release").fails().says("ambiguous-id");
 }
+
+#[test]
+fn a_sign_tells_languages_apart() {
+    let project = Project::new();
+    project.skill_at("C", MAIL, "").skill_at("C++", DB, "").skill_at("C#", "Write C#.", "");
+    assert_eq!(project.published_ids(), ["c", "c-plus-plus", "c-sharp"]);
+}
+
+#[test]
+fn a_skill_that_was_released_without_its_sign_keeps_that_id() {
+    // What skillsite 0.1.0 released for the name `C++`, in a ledger of format 1.
+    let text = format!("---\nname: C++\ndescription: {DB}\n---\n\nDo it.\n");
+    let project = Project::new();
+    project.released_in_format_1("c", &text).skill_at("C++", DB, "");
+    assert_eq!(project.published_ids(), ["c"]);
+    project.edit("skills/C++/SKILL.md", "Do it", "Do it well").skill_at("C#", MAIL, "");
+    assert_eq!(project.published_ids(), ["c", "c-sharp"]);
+    project.skill_at("C", "Write C.", "").run("release").fails().says("another skill's id");
+    assert_eq!(project.intent_of("c"), DB);
+}

@@ -22,7 +22,7 @@ pub(crate) struct Parsed {
 pub(super) struct Claimant {
     pub(super) plugin: Plugin,
     pub(super) wanted: SkillId,
-    /// The name that `wanted` spells in Latin letters, if it is in another script.
+    /// The name that `wanted` spells in Latin letters, if it has other letters or a sign, as C# does.
     pub(super) original: Option<String>,
     pub(super) files: Vec<Parsed>,
     /// The same files, as they would be published under the ids of the last round.
@@ -53,8 +53,13 @@ pub(super) fn shared_ids<'a>(
     shared
 }
 
+/// The id that skillsite 0.1.0 made of a name.
+pub(super) fn ascii_words(name: &str) -> Option<SkillId> {
+    SkillId::slug(&name.replace(|c: char| !c.is_ascii_alphanumeric(), " "))
+}
+
 impl Parsed {
-    /// The name from which its id was made, if that is not all ASCII.
+    /// The name from which its id was made, if the id spells out some of it.
     pub(super) fn original_name(&self) -> Option<&str> {
         let skill = &self.skill;
         if skill.declared_id.is_some()
@@ -63,7 +68,8 @@ impl Parsed {
             return None;
         }
         let name = skill.declared_name.as_deref().filter(|name| SkillId::slug(name).is_some());
-        Some(name.unwrap_or(&self.place)).filter(|name| !name.is_ascii())
+        Some(name.unwrap_or(&self.place))
+            .filter(|name| !name.is_ascii() || SkillId::slug(name) != ascii_words(name))
     }
 }
 

@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use skillsite_model::{Digest, SkillId};
 
-use super::{Claimant, Outcome, ReleasedId, ReleasedIds, likeness, shared_ids};
+use super::{
+    Claimant, Outcome, ReleasedId, ReleasedIds, claimant::ascii_words, likeness, shared_ids,
+};
 use crate::Skill;
 
 /// Why a working skill is taken for a released one, weakest first.
@@ -207,8 +209,6 @@ impl OwnIds {
         };
         if let Some(name) = &claimant.original {
             // skillsite 0.1.0 kept only the ASCII words of a name, or else of the folder's.
-            let ascii_words =
-                |text: &str| SkillId::slug(&text.replace(|c: char| !c.is_ascii(), " "));
             plain.extend(ascii_words(name).or_else(|| ascii_words(&claimant.files[0].place)));
         }
         Self { plain, prefixed }
