@@ -113,7 +113,7 @@ rules! {
         "An Agent Skill's name is absent or is not a valid id, so its published SKILL.md gets the id as its name.",
         "write the id as the name";
     LONG_DESCRIPTION = "long-description", Warning, ADJUSTABLE,
-        "A description is over 1,024 characters. The discovery indexes shorten it, but an Agent Skill's installed SKILL.md keeps it whole, and Codex then skips the skill.",
+        "A description is over 1,024 characters. Clients accept no more, so it is published without its end.",
         "shorten it, and move the rest to the body";
     DEPRECATED_DEPENDENCY = "deprecated-dependency", Warning, ADJUSTABLE,
         "A skill needs a version that is deprecated.",

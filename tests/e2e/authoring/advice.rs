@@ -45,11 +45,11 @@ fn a_description_that_is_all_comment_needs_quotes() {
 }
 
 #[test]
-fn a_long_description_is_said_to_stay_in_the_installed_file() {
+fn a_long_description_is_said_to_lose_its_end() {
     let project = Project::new();
     let filler = "word ".repeat(220);
     project.skill("a", "").edit(FILE, "Do a", &format!("Do a {filler}"));
-    project.run("check --explain long-description").ok().prints("keeps it whole");
+    project.run("check --explain long-description").ok().prints("without its end");
     is_mended_by(&project, "long-description", &filler, "");
 }
 

@@ -185,3 +185,27 @@ fn lists_keep_what_was_typed() {
 fn a_pasted_colour_code_is_named() {
     Project::new().skill("a", "\u{1B}[1mnote: bold").run("build").fails().says("control character");
 }
+
+#[test]
+fn a_long_description_is_cut_however_it_was_typed() {
+    let long = "Use: it. ".repeat(150);
+    for typed in [long.clone(), format!("'{long}' # long"), format!(">-\n  {long}\n\n  More.\n")] {
+        let project = Project::new();
+        let text = format!("---\nname: a\ndescription: {typed}\nlicense: MIT\n---\nBody.\n");
+        project.write("skills/a/SKILL.md", text).ok("release").ok("build").ok("install dist a");
+        let expected = format!("---\nname: a\ndescription: \"{}…\"", &long[..1023]);
+        let installed = project.read(".agents/skills/a/SKILL.md");
+        let rest = installed.strip_prefix(&expected).expect(&installed);
+        assert_eq!(rest.replace(" # long", "").trim_start(), "license: MIT\n---\nBody.\n");
+    }
+}
+
+#[test]
+fn a_long_description_that_was_released_whole_stays_whole() {
+    let text = format!("---\nname: a\ndescription: {}.\n---\nBody.\n", "Use it".repeat(200));
+    let project = Project::new();
+    project.released_in_format_1("a", &text).write("skills/a/SKILL.md", &text);
+    assert_eq!(project.ok("build").read("dist/skills/a/1.0.0/SKILL.md"), text);
+    project.skill("b", "").ok("release");
+    assert_eq!(project.ok("build").read("dist/skills/a/1.0.0/SKILL.md"), text);
+}

@@ -75,7 +75,10 @@ pub(crate) fn skill(
     let text = canonical::text(&file, &header);
     let skill_md = match dialect {
         Dialect::AgentSkill => {
-            let published = agent_skill::text(&file, &header, &fields, &id);
+            // skillsite 0.1.0 published a long description whole.
+            let is_cut = description != intent && !matches!(naming, Naming::Released(_));
+            let shortened = is_cut.then_some(description.as_str());
+            let published = agent_skill::text(&file, &header, &fields, &id, shortened);
             if *published == *text {
                 SkillMd::AsWritten
             } else {

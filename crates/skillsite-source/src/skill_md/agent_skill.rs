@@ -9,17 +9,22 @@ use super::canonical;
 use crate::{Edit, SourceFile, fields::Fields, header::Header, yaml};
 
 /// The published text. `fields` knows which entries were read as the standard's keys.
+/// `shortened` takes the place of a description that is too long for clients.
 pub(crate) fn text<'a>(
     file: &'a SourceFile,
     header: &Header,
     fields: &Fields,
     id: &SkillId,
+    shortened: Option<&str>,
 ) -> Cow<'a, str> {
     let mut edits = canonical::edits(file, header);
     edits.extend(standard_key_repairs(fields));
     edits.extend(name_repair(file, header, id));
     edits.extend(header.repairs.iter().cloned());
     edits.extend(quoted_date(file, header));
+    if let Some((entry, description)) = header.entry("description").zip(shortened) {
+        edits.push(replace_value(file, entry, &yaml::quoted(description)));
+    }
 
     let body = header.split.body;
     let before_body = &file.text[..body];
