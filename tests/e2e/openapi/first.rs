@@ -172,3 +172,15 @@ fn no_password_and_no_command_comes_along() {
     }
     project.run(&format!("{IMPORT} --server https://bob:sesame@example.com")).exits(2);
 }
+
+#[test]
+fn an_authorization_parameter_becomes_a_key() {
+    let project = described();
+    let parameter = "{name: authorization, in: header, required: true}";
+    let operation = format!("get: {{operationId: me, security: [], parameters: [{parameter}]}}");
+    add_operation(&project, &operation);
+    let skill = project.ok(IMPORT).ok("build").json("dist/skills/me.json");
+    let key = json!({"type": "header", "name": "Authorization", "env": "PETS_AUTHORIZATION"});
+    assert_eq!(skill["endpoint"]["auth"], json!([key]));
+    assert!(skill["inputs"]["properties"]["authorization"].is_null());
+}

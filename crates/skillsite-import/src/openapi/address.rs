@@ -4,13 +4,15 @@ use heck::ToShoutySnakeCase;
 use serde_json::Value;
 use skillsite_model::{
     Endpoint, SkillId,
-    endpoint::{Auth, AuthKind},
+    endpoint::{Auth, AuthKind, Place},
 };
 
 use super::{
     api::Api,
     document::{Document, Operation, entries, items},
 };
+
+const AUTHORIZATION: &str = "Authorization";
 
 /// The operation's URL, with its path parameters still in braces.
 pub(super) fn url(document: &Document, operation: &Operation, api: &Api) -> Result<String, String> {
@@ -62,8 +64,47 @@ fn without_login(url: &str) -> Option<String> {
 /// The cause for an operation that has no known address.
 pub const NO_SERVER: &str = "no server has an http or https URL, with a default for each variable";
 
-/// The keys of the first security requirement that can be met.
+/// The keys that an operation takes.
 pub(super) fn keys(
+    document: &Document,
+    operation: &Operation,
+    api: &Api,
+) -> Result<Vec<Auth>, String> {
+    let mut keys = declared_keys(document, operation, api)?;
+    // OpenAPI says to ignore a parameter of this name, yet many descriptions give their key no
+    // other way. As an input, a model would have to be told the secret.
+    let Some(parameter) = authorization_parameter(document, operation) else { return Ok(keys) };
+    let optional = parameter["required"] != true;
+    let is_same_header = |key: &&mut Auth| {
+        let (place, name) = key.slot();
+        place == Place::Header && name.eq_ignore_ascii_case(AUTHORIZATION)
+    };
+    if let Some(key) = keys.iter_mut().find(is_same_header) {
+        key.optional &= optional;
+    } else {
+        let given = api.key_env.clone().filter(|_| keys.is_empty());
+        let env = given.unwrap_or_else(|| variable(api, AUTHORIZATION));
+        let name = Some(AUTHORIZATION.to_owned());
+        keys.push(Auth { kind: AuthKind::Header, name, env, optional });
+    }
+    Ok(keys)
+}
+
+/// The operation's own parameter overrides the path's.
+fn authorization_parameter<'a>(
+    document: &'a Document,
+    operation: &Operation<'a>,
+) -> Option<&'a Value> {
+    let listed = [operation.json, operation.path_item].map(|level| items(&level["parameters"]));
+    let mut parameters = listed.into_iter().flatten().filter_map(|it| document.resolve(it).ok());
+    parameters.find(|parameter| {
+        let name = parameter["name"].as_str().unwrap_or_default();
+        parameter["in"] == "header" && name.eq_ignore_ascii_case(AUTHORIZATION)
+    })
+}
+
+/// The keys of the first security requirement that can be met.
+fn declared_keys(
     document: &Document,
     operation: &Operation,
     api: &Api,
