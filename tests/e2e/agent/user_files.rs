@@ -125,6 +125,22 @@ fn other_line_ends_are_no_edit() {
 }
 
 #[test]
+fn mixed_line_ends_that_git_converted_are_no_edit() {
+    let project = site();
+    let notes = format!("{PLACE}/notes.txt");
+    project.write("skills/chart-1.1.0/notes.txt", "a\r\nb\n").ok("build").ok("install dist chart");
+    project.ok("install dist report").ok("install --update");
+    project.remove(".agents/skills/.skillsite").remove(super::CACHE);
+    for converted in ["a\nb\n", "a\r\nb\r\n"] {
+        project.write(&notes, converted).ok("install --check");
+    }
+    project.write(&notes, "a\nc\n").run("install --check").fails();
+    add_version(&project, "chart", "1.2.0", "");
+    project.write(&notes, "a\nb\n").ok("build").ok("install --update");
+    assert!(!project.has(&notes));
+}
+
+#[test]
 fn remove_takes_what_only_that_skill_needed_but_no_edits() {
     let project = site();
     project.ok("install dist report").write(".agents/skills/report/SKILL.md", "Mine.");

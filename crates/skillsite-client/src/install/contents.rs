@@ -9,7 +9,11 @@ use std::{
 
 use skillsite_model::Sha256;
 
-use super::{lock::LockEntry, receipts::KnownFiles};
+use super::{
+    line_ends::{self, MixedFiles},
+    lock::LockEntry,
+    receipts::KnownFiles,
+};
 
 /// What merely using a skill leaves behind.
 const LITTER: [&str; 3] = ["__pycache__", ".DS_Store", "Thumbs.db"];
@@ -42,6 +46,7 @@ impl Contents {
     pub(super) fn read(
         place: &Path,
         known: &KnownFiles,
+        mixed: &MixedFiles,
         wanted: Option<&LockEntry>,
     ) -> io::Result<Self> {
         let mut contents = Self::default();
@@ -72,7 +77,7 @@ impl Contents {
                 if is_folder && known_folders.contains(&*name) {
                     pending.push(path);
                 } else if let Some(hashes) = hashes.get(&*name).filter(|_| !is_folder) {
-                    match Installed::read(&entry.path(), hashes)? {
+                    match Installed::read(&entry.path(), hashes, mixed)? {
                         Some(file) => drop(contents.installed.insert(name, file)),
                         None => contents.edited.push(path),
                     }
@@ -109,20 +114,12 @@ impl Contents {
 
 impl Installed {
     /// The file, if it is a plain one with any of these hashes.
-    fn read(path: &Path, published: &[Sha256]) -> io::Result<Option<Self>> {
+    fn read(path: &Path, published: &[Sha256], mixed: &MixedFiles) -> io::Result<Option<Self>> {
         let metadata = fs_err::symlink_metadata(path)?;
         if !metadata.is_file() || metadata.len() > MAX_FILE {
             return Ok(None);
         }
-        let bytes = fs_err::read(path)?;
-        let mut hashes = vec![Sha256::of(&bytes)];
-        // Git and editors convert the line ends of text, which to git is what has no NUL.
-        // A file that is exactly one version's is not another's: a release may only mend line ends.
-        if !published.contains(&hashes[0]) && !bytes.contains(&0) {
-            let converted = [&b"\n"[..], b"\r\n"].map(|end| with_line_ends(&bytes, end));
-            hashes.extend(converted.iter().map(|bytes| Sha256::of(bytes)));
-        }
-        hashes.retain(|hash| published.contains(hash));
+        let hashes = line_ends::matching(&fs_err::read(path)?, published, mixed);
         let is_executable = skillsite_fs::is_executable(&metadata);
         Ok((!hashes.is_empty()).then_some(Self { hashes, is_executable }))
     }
@@ -148,15 +145,4 @@ pub(super) fn with_slashes(path: &Path) -> String {
 /// `a` and `a/b` for `a/b/c`.
 fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end])
-}
-
-fn with_line_ends(text: &[u8], end: &[u8]) -> Vec<u8> {
-    let mut converted = Vec::with_capacity(text.len());
-    for line in text.split_inclusive(|&byte| byte == b'\n') {
-        match line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")) {
-            Some(line) => converted.extend_from_slice(&[line, end].concat()),
-            None => converted.extend_from_slice(line),
-        }
-    }
-    converted
 }

@@ -63,7 +63,8 @@ impl Folder {
     ) -> io::Result<Contents> {
         let mut known = self.receipts.files(id);
         known.extend(locked.into_iter().chain(wanted).flat_map(receipts::files_of));
-        Contents::read(&self.place(id), &known, wanted)
+        let mixed = locked.map(|entry| entry.with_lf.clone()).unwrap_or_default();
+        Contents::read(&self.place(id), &known, &mixed, wanted)
     }
 
     /// Notes that files of this version may be in the skill's place.

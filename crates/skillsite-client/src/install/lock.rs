@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use skillsite_fs::Readers;
 use skillsite_model::{Digest, Document, Range, RelativePath, Sha256, SkillId, SkillRef, Version};
 
+use super::line_ends::MixedFiles;
 use crate::{Address, files, trust::PublicKey};
 
 /// The name of the lock, in the project's folder.
@@ -75,6 +76,9 @@ pub(super) struct LockEntry {
     pub(super) files: BTreeMap<RelativePath, Sha256>,
     /// The files that are programs. Format 1 does not say.
     pub(super) executable: Option<BTreeSet<RelativePath>>,
+    /// What its files that mix line ends hash to once git has converted them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) with_lf: MixedFiles,
 }
 
 impl Default for Lock {
@@ -145,6 +149,15 @@ impl Lock {
         }
     }
 
+    /// Notes the files that mix line ends, of those just staged and those that `earlier` knew.
+    pub(super) fn note_mixed_files(&mut self, mut mixed: MixedFiles, earlier: &Self) {
+        mixed.extend(earlier.all_entries().flat_map(|(_, entry)| &entry.with_lf));
+        for entry in self.folders.values_mut().flat_map(Entries::values_mut) {
+            let known = entry.files.values().filter_map(|hash| Some((*hash, *mixed.get(hash)?)));
+            entry.with_lf = known.collect();
+        }
+    }
+
     /// Gives a site, with its pin and all its skills, another address.
     pub(super) fn move_site(&mut self, from: &Address, to: &Address) {
         let entries = self.folders.values_mut().flat_map(Entries::values_mut);
@@ -173,6 +186,7 @@ impl LockEntry {
             needs: document.definition.dependencies().collect(),
             files: document.files.iter().map(|file| (file.path.clone(), file.sha256)).collect(),
             executable: Some(programs.map(|file| file.path.clone()).collect()),
+            with_lf: MixedFiles::new(),
         }
     }
 

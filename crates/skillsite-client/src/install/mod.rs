@@ -22,6 +22,7 @@ mod error;
 mod folder;
 mod follow;
 mod job;
+mod line_ends;
 mod lock;
 mod names;
 mod outdated;

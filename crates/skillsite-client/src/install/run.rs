@@ -158,7 +158,10 @@ impl<'a> Install<'a> {
         }
 
         let deliveries: Vec<_> = jobs.iter().flat_map(Job::deliveries).collect();
-        stage(&deliveries, sites, &FileCache::new(options))?;
+        let mixed = stage(&deliveries, sites, &FileCache::new(options))?;
+        if !task.is_restore() {
+            lock.note_mixed_files(mixed, locked);
+        }
         Ok((lock, jobs))
     }
 }

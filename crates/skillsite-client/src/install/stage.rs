@@ -6,7 +6,13 @@ use std::{collections::BTreeMap, io, path::Path};
 use rayon::prelude::*;
 use skillsite_model::{Document, SkillId, Version, layout};
 
-use super::{Error, Result, folder, lock::LockEntry, sites::Sites, writer::Writer};
+use super::{
+    Error, Result, folder,
+    line_ends::{MixedFileLog, MixedFiles},
+    lock::LockEntry,
+    sites::Sites,
+    writer::Writer,
+};
 use crate::{Address, site::FileCache};
 
 const MAX_FILES: usize = 100_000;
@@ -24,9 +30,15 @@ pub(super) struct Delivery<'a> {
 /// The versions to fetch from one site, each with the folders that wait for it.
 type Orders<'a> = BTreeMap<(SkillId, Version), (&'a Document, Vec<&'a Writer>)>;
 
-pub(super) fn stage(deliveries: &[Delivery], sites: &Sites, cache: &FileCache) -> Result<()> {
+/// Gives the staged files that mix line ends.
+pub(super) fn stage(
+    deliveries: &[Delivery],
+    sites: &Sites,
+    cache: &FileCache,
+) -> Result<MixedFiles> {
+    let mixed = MixedFileLog::default();
     let cached: io::Result<Vec<bool>> =
-        deliveries.par_iter().map(|delivery| stage_from_cache(delivery, cache)).collect();
+        deliveries.par_iter().map(|delivery| stage_from_cache(delivery, cache, &mixed)).collect();
 
     let mut orders: BTreeMap<&Address, Orders> = BTreeMap::new();
     for (delivery, _) in deliveries.iter().zip(cached?).filter(|(_, was_cached)| !was_cached) {
@@ -46,15 +58,20 @@ pub(super) fn stage(deliveries: &[Delivery], sites: &Sites, cache: &FileCache) -
             for writer in writers {
                 writer.stage(&document.id, &file.path, file.executable, bytes)?;
             }
+            mixed.note(file.sha256, bytes);
             cache.put(file, bytes);
             Ok(())
         })?;
     }
-    Ok(())
+    Ok(mixed.finish())
 }
 
 /// Stages all of a version's files or none, and says which.
-fn stage_from_cache(delivery: &Delivery, cache: &FileCache) -> io::Result<bool> {
+fn stage_from_cache(
+    delivery: &Delivery,
+    cache: &FileCache,
+    mixed: &MixedFileLog,
+) -> io::Result<bool> {
     let Delivery { id, entry, writer, .. } = delivery;
     for (path, hash) in &entry.files {
         let Some(file) = cache.get(hash) else {
@@ -63,6 +80,7 @@ fn stage_from_cache(delivery: &Delivery, cache: &FileCache) -> io::Result<bool> 
         };
         let is_executable = entry.is_executable(path.as_str()).unwrap_or(file.was_executable);
         writer.stage(id, path, is_executable, &file.bytes)?;
+        mixed.note(*hash, &file.bytes);
     }
     Ok(true)
 }
