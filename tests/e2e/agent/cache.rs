@@ -158,3 +158,19 @@ fn a_file_is_given_after_an_edit_that_kept_its_version() {
     project.ok(&get).edit("skills/chart-1.1.0/SKILL.md", "The body", "A longer body").ok("build");
     project.run(&get).ok().prints("A longer body");
 }
+
+#[test]
+fn a_full_file_cache_loses_what_went_unused_for_longest() {
+    let project = super::site();
+    project.ok("install dist chart");
+    let files = format!("{}/files", super::CACHE);
+    let old = project.write(&format!("{files}/00/old"), "").path(&format!("{files}/00/old"));
+    std::fs::File::options().write(true).open(&old).unwrap().set_len(1 << 30).unwrap();
+
+    // The files of `chart` are older, until a restore uses them.
+    project.remove(".agents").ok("install --offline");
+    let _ = std::fs::remove_file(project.path(&format!("{files}/trimmed")));
+    project.ok("install dist report");
+    assert!(!old.exists());
+    project.remove(".agents").ok("install --offline");
+}
