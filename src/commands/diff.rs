@@ -1,14 +1,18 @@
 //! `skillsite diff`.
 
 use anstyle::{AnsiColor, Style};
-use skillsite_client::install::{self, Comparison, Diff, FileDiff, Named};
+use skillsite_client::install::{self, Comparison, Diff, Error, FileDiff, Named};
 use skillsite_model::{Range, text};
 
 use super::{
     install::{Folders, hints, sites},
     site::{self, Access, Operand},
 };
-use crate::{console, failure::Outcome, progress};
+use crate::{
+    console,
+    failure::{Failure, Outcome},
+    progress,
+};
 
 const HEADING: Style = Style::new().bold();
 
@@ -16,7 +20,7 @@ const HEADING: Style = Style::new().bold();
 pub(crate) struct Args {
     /// The skill
     id: String,
-    /// The older version or range [default: the locked version]
+    /// The older version or range [default: the locked version, or else nothing]
     from: Option<Range>,
     /// The newer one [default: what an update would bring, or else the latest]
     to: Option<Range>,
@@ -33,20 +37,28 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut selection = args.access.select(args.site.as_ref())?;
     selection.options.on_download = Some(progress::downloads());
     let target = args.folders.target();
-    let site = if args.site.is_some() {
-        selection.only().cloned()
-    } else if args.to.is_some() && !selection.members.is_empty() {
-        // Two versions can be compared without installing either.
-        let skill = Named { name: args.id.clone(), range: Range::LATEST };
-        sites::find(vec![skill], &selection, &target)?.pop().map(|(site, _)| site)
-    } else {
-        None
-    };
-    let comparison = Comparison { target, site, skill: args.id, from: args.from, to: args.to };
-    let diff = install::diff(&comparison, &selection.options).map_err(hints::explain)?;
+    let site = args.site.as_ref().and(selection.only().cloned());
+    let mut comparison = Comparison { target, site, skill: args.id, from: args.from, to: args.to };
+    let mut outcome = install::diff(&comparison, &selection.options);
+    // A skill that is not installed is looked for on the named sites, as `install` would.
+    if matches!(outcome, Err(Error::NotLocked { .. })) && !selection.members.is_empty() {
+        let skill = Named { name: comparison.skill.clone(), range: Range::LATEST };
+        let found = sites::find(vec![skill], &selection, &comparison.target)?.pop();
+        comparison.site = found.map(|(site, _)| site);
+        outcome = install::diff(&comparison, &selection.options);
+    }
+    let diff = outcome.map_err(|error| match error {
+        Error::NotLocked { .. } => {
+            Failure::new(error).hint("to see a skill that is not installed, name its --site")
+        }
+        error => hints::explain(error),
+    })?;
     diff.outages.iter().for_each(|cause| site::warn_of_outage(cause));
-    if diff.files.is_empty() && diff.contract.as_deref().is_none_or(str::is_empty) {
-        console::note(format!("{} {} and {} have the same files", diff.id, diff.from, diff.to));
+    if let Some(from) = &diff.from
+        && diff.files.is_empty()
+        && diff.contract.as_deref().is_none_or(str::is_empty)
+    {
+        console::note(format!("{} {from} and {} have the same files", diff.id, diff.to));
         return Ok(());
     }
     Ok(console::styled_data(&render(&diff))?)
@@ -54,7 +66,8 @@ pub(crate) fn run(args: Args) -> Outcome {
 
 fn render(diff: &Diff) -> String {
     let mut out = String::new();
-    push_line(&mut out, HEADING, &format!("{} {} -> {}", diff.id, diff.from, diff.to));
+    let from = diff.from.as_ref().map_or("(not installed)".to_owned(), ToString::to_string);
+    push_line(&mut out, HEADING, &format!("{} {from} -> {}", diff.id, diff.to));
     for (version, change) in &diff.summary {
         let summary = text::one_line(&change.summary);
         if change.breaking {
@@ -68,6 +81,7 @@ fn render(diff: &Diff) -> String {
         }
     }
     match diff.contract.as_deref() {
+        Some("") if diff.from.is_none() => {}
         Some("") => out += "\nThe contract is unchanged.\n",
         Some(hunks) => {
             out.push('\n');

@@ -64,6 +64,16 @@ fn a_diff_has_the_contract_first_and_then_every_file() {
 }
 
 #[test]
+fn a_skill_that_is_not_installed_is_shown_whole() {
+    let project = released_twice();
+    project.remove("skillsite.lock").remove(".agents").run("diff tool").fails().says("--site");
+    let run = project.run("diff tool --site dist").ok().prints("tool (not installed) -> 2.0.0");
+    let whole = run.prints("+permissions: [").prints("--- /dev/null\n+++ b/same.md").stdout;
+    assert_eq!(project.ok("site add team dist").run("diff tool").ok().stdout, whole);
+    assert!(!project.has(".agents") && !project.has("skillsite.lock"));
+}
+
+#[test]
 fn a_retired_version_is_compared_from_what_is_installed() {
     let project = released_twice();
     project.ok("retire tool@1.0.0").ok("build").remove(CACHE);

@@ -2,7 +2,10 @@
 
 mod side;
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use skillsite_model::{Change, Document, Range, RelativePath, SkillId, Version};
 
@@ -25,7 +28,7 @@ pub struct Comparison {
     pub site: Option<Address>,
     /// The skill's id or name.
     pub skill: String,
-    /// The older side; by default the locked version.
+    /// The older side; by default the locked version, or nothing if there is none.
     pub from: Option<Range>,
     /// The newer side; by default what an update would bring, or else the latest.
     pub to: Option<Range>,
@@ -36,8 +39,8 @@ pub struct Comparison {
 pub struct Diff {
     /// The skill.
     pub id: SkillId,
-    /// The older side.
-    pub from: Version,
+    /// The older side; none for a skill that is not installed, all of which is new.
+    pub from: Option<Version>,
     /// The newer side.
     pub to: Version,
     /// What the site says of each release after `from`, up to `to`. Breaking changes come first.
@@ -81,37 +84,50 @@ pub fn diff(comparison: &Comparison, options: &Options) -> Result<Diff> {
     let not_locked = || Error::NotLocked { what: id.to_string() };
     let site = named.as_ref().or(locked.map(|(_, entry)| &entry.site)).ok_or_else(not_locked)?;
 
-    let mut old = match (&comparison.from, locked) {
+    let old = match (&comparison.from, locked) {
         (Some(range), Some((name, entry))) if *range == Range::exactly(&entry.version) => {
-            Side::locked(&id, entry, Folder::read(&project, name), &sites)?
+            Some(Side::locked(&id, entry, Folder::read(&project, name), &sites)?)
         }
-        (Some(range), _) => Side::published(&id, site, range, &sites)?,
+        (Some(range), _) => Some(Side::published(&id, site, range, &sites)?),
         (None, Some((name, entry))) => {
-            Side::locked(&id, entry, Folder::read(&project, name), &sites)?
+            Some(Side::locked(&id, entry, Folder::read(&project, name), &sites)?)
         }
-        (None, None) => return Err(not_locked()),
+        (None, None) => None,
     };
     let to = match (&comparison.to, locked) {
         (Some(range), _) => range.clone(),
         (None, Some((name, entry))) if entry.site == *site => next(&id, name, &lock, &sites)?,
         (None, _) => Range::LATEST,
     };
-    let mut new = Side::published(&id, site, &to, &sites)?;
+    let new = Side::published(&id, site, &to, &sites)?;
 
-    let paths = changed_paths(&old, &new);
+    let paths = match &old {
+        Some(old) => changed_paths(old, &new),
+        None => new.entry.files.keys().cloned().collect(),
+    };
     let cache = FileCache::new(options);
-    let mut old_files = old.read(&paths, &sites, &cache)?;
+    let mut old_files = match &old {
+        Some(old) => old.read(&paths, &sites, &cache)?,
+        None => BTreeMap::new(),
+    };
     let mut new_files = new.read(&paths, &sites, &cache)?;
     let mut files = Vec::new();
     for path in paths {
         let (before, after) = (old_files.remove(&path), new_files.remove(&path));
         files.push(compare_file(path, before, after));
     }
-    let contracts = old.document.take().zip(new.document.take());
+    let (old_contract, summary) = match &old {
+        Some(old) => (
+            old.document.as_ref().map(contract),
+            summary(&id, site, &old.entry.version, &new.entry.version, &sites)?,
+        ),
+        None => (Some(String::new()), Vec::new()),
+    };
+    let contracts = old_contract.zip(new.document.as_ref().map(contract));
     Ok(Diff {
-        summary: summary(&id, site, &old.entry.version, &new.entry.version, &sites)?,
-        contract: contracts.map(|(old, new)| hunks(&contract(&old), &contract(&new))),
-        from: old.entry.version,
+        summary,
+        contract: contracts.map(|(old, new)| hunks(&old, &new)),
+        from: old.map(|old| old.entry.version),
         to: new.entry.version,
         id,
         files,
