@@ -3,7 +3,7 @@
 use std::{sync::LazyLock, time::SystemTime};
 
 use serde_json::json;
-use skillsite_model::Date;
+use skillsite_model::{Date, Sha256};
 
 use super::{Project, shared, skill};
 
@@ -11,6 +11,29 @@ use super::{Project, shared, skill};
 pub(crate) fn add_version(project: &Project, name: &str, version: &str, more: &str) {
     let text = skill(name, &format!("version: {version}\n{more}"));
     project.write(&format!("skills/{name}-{version}/SKILL.md"), text);
+}
+
+impl Project {
+    /// Writes the ledger of format 1 that skillsite 0.1.0 left after releasing this lone SKILL.md.
+    pub(crate) fn released_in_format_1(&self, id: &str, text: &str) -> &Self {
+        let hash = |text: &str| Sha256::of(text.as_bytes()).to_string();
+        let object = hash(text);
+        let listing = format!("{object} {} - SKILL.md\n", text.len());
+        let digest = format!("sha256:{}", hash(&format!("{object} - SKILL.md\n")));
+        let line = json!({
+            "version": "1.0.0", "released": "2020-01-01", "digest": digest, "listing": hash(&listing),
+        });
+        let checksum = hash(&format!("{id} {line}"));
+        for (path, content) in [
+            ("format".to_owned(), "skillsite ledger 1\n".to_owned()),
+            (format!("skills/{id}.txt"), format!("{line} {}\n", &checksum[..12])),
+            (format!("listings/{id}@1.0.0"), listing),
+            (format!("objects/{}/{}", &object[..2], &object[2..]), text.to_owned()),
+        ] {
+            self.write(&format!("skills/.releases/{path}"), content);
+        }
+        self
+    }
 }
 
 /// The day on which the tests began. It stays the same if they run past midnight, so a test must

@@ -215,7 +215,6 @@ fn a_sign_tells_languages_apart() {
 
 #[test]
 fn a_skill_that_was_released_without_its_sign_keeps_that_id() {
-    // What skillsite 0.1.0 released for the name `C++`, in a ledger of format 1.
     let text = format!("---\nname: C++\ndescription: {DB}\n---\n\nDo it.\n");
     let project = Project::new();
     project.released_in_format_1("c", &text).skill_at("C++", DB, "");
