@@ -13,7 +13,7 @@ use skillsite_sign::Signer;
 pub use skillsite_source::Strictness;
 use skillsite_source::{Options, Policy};
 
-use crate::settings::{self, Settings};
+use crate::settings::{self, AudienceSettings, Settings};
 
 /// Which source folder to open, and on which day.
 #[derive(Debug, Clone, Default)]
@@ -126,7 +126,7 @@ pub struct Project {
 pub struct ChosenAudience {
     /// Its name in the settings.
     pub name: String,
-    /// What the settings say of it.
+    /// Which skills it may see.
     pub audience: Audience,
     /// The author's title and description, by key, where it has none of its own.
     pub shared_texts: Vec<(&'static str, String)>,
@@ -141,11 +141,8 @@ impl Project {
             return Err(no_source(root, &settings));
         }
         let of_source = Settings::of_source(&root)?;
-        let audience = audience(of_source.as_ref().unwrap_or(&settings), &settings, &purpose)?;
-        if let Some(ChosenAudience { audience, .. }) = &audience {
-            settings.title = audience.title.clone().unwrap_or(settings.title);
-            settings.description = audience.description.clone().unwrap_or(settings.description);
-        }
+        let chosen = chosen_audience(of_source.as_ref().unwrap_or(&settings), &purpose)?;
+        let audience = chosen.map(|(name, own)| adopt_audience(name, own, &mut settings));
         let reading = of_source.as_ref().unwrap_or(&settings);
         check_published_text(&settings)?;
         // Kept paths start from the project's source, and say nothing of another folder.
@@ -219,31 +216,44 @@ fn check_kept_paths(settings: &Settings, root: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-/// `reading` are the source's settings, and `site` those that the build follows.
-fn audience(
-    reading: &Settings,
-    site: &Settings,
+fn chosen_audience(
+    settings: &Settings,
     purpose: &Purpose,
-) -> Result<Option<ChosenAudience>, Error> {
+) -> Result<Option<(String, AudienceSettings)>, Error> {
     let (Purpose::Build(BuildOverrides { audience: Some(name), .. })
     | Purpose::Check { audience: Some(name) }) = purpose
     else {
         return Ok(None);
     };
-    let Some(audience) = reading.audiences.get(name) else {
-        let known = reading.audiences.keys().cloned().collect();
-        return Err(Error::UnknownAudience { name: name.clone(), known });
-    };
-    // Our own words disclose nothing, even where a skill is named `agent`.
-    let ours = Settings::default();
+    match settings.audiences.get(name) {
+        Some(own) => Ok(Some((name.clone(), own.clone()))),
+        None => Err(Error::UnknownAudience {
+            name: name.clone(),
+            known: settings.audiences.keys().cloned().collect(),
+        }),
+    }
+}
+
+/// Makes the settings those of the audience's site.
+fn adopt_audience(name: String, own: AudienceSettings, settings: &mut Settings) -> ChosenAudience {
+    // The full site's address would send the audience there, so it is never inherited.
+    settings.base_url = own.base_url;
+    settings.marketplace_name = own.marketplace_name;
+
+    let defaults = Settings::default();
     let mut shared_texts = Vec::new();
-    if audience.title.is_none() && site.title != ours.title {
-        shared_texts.push(("title", site.title.clone()));
+    for (key, text, own, default) in [
+        ("title", &mut settings.title, own.title, defaults.title),
+        ("description", &mut settings.description, own.description, defaults.description),
+    ] {
+        match own {
+            Some(own) => *text = own,
+            // The default discloses nothing, even where a skill is named `agent`.
+            None if *text == default => {}
+            None => shared_texts.push((key, text.clone())),
+        }
     }
-    if audience.description.is_none() && site.description != ours.description {
-        shared_texts.push(("description", site.description.clone()));
-    }
-    Ok(Some(ChosenAudience { name: name.clone(), audience: audience.clone(), shared_texts }))
+    ChosenAudience { name, audience: Audience { tags: own.tags, skills: own.skills }, shared_texts }
 }
 
 fn read_options(settings: &Settings, out: &Path, purpose: &Purpose) -> Options {

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, de::IgnoredAny};
 use skillsite_build::{BaseUrl, MarketplaceName, Outputs};
-use skillsite_ledger::Audience;
+use skillsite_model::SkillId;
 use skillsite_source::{Level, Limits};
 
 /// The name of the file.
@@ -47,13 +47,25 @@ pub struct Settings {
     pub(crate) keep: Vec<String>,
     pub(crate) limits: Limits,
     pub(crate) outputs: Outputs,
-    pub(crate) audiences: BTreeMap<String, Audience>,
+    pub(crate) audiences: BTreeMap<String, AudienceSettings>,
     pub(crate) rules: BTreeMap<String, Level>,
     pub(crate) allow: BTreeMap<String, Vec<String>>,
     pub(crate) lint: skillsite_lint::Settings,
     /// The client reads these itself, also from a subfolder.
     #[serde(rename = "sites")]
     _sites: IgnoredAny,
+}
+
+/// One table under `[audiences]`: its skills, and what its site has in place of the full one's.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct AudienceSettings {
+    pub(crate) tags: Vec<String>,
+    pub(crate) skills: Vec<SkillId>,
+    pub(crate) title: Option<String>,
+    pub(crate) description: Option<String>,
+    pub(crate) base_url: Option<BaseUrl>,
+    pub(crate) marketplace_name: Option<MarketplaceName>,
 }
 
 impl Default for Settings {

@@ -116,3 +116,11 @@ fn check_compares_a_site_with_what_its_audience_would_get() {
     project.write("skillsite.toml", SETTINGS.replace("chart", "chrat"));
     project.run("check --audience sales").fails().says("did you mean `chart`");
 }
+
+#[test]
+fn an_audience_never_gets_the_address_of_the_full_site() {
+    let project = company();
+    project.ok("build --audience finance").holds_nowhere("dist", "zebra.example.com");
+    project.ok("build --audience sales --out sales");
+    assert_eq!(project.json("sales/marketplace.json")["name"], "sales-example-com");
+}

@@ -11,8 +11,10 @@ use crate::harness::Project;
 const SECRETS: [&str; 4] = ["payroll", "zebra", "quokka", "wages"];
 
 const SETTINGS: &str = r#"
-base_url = "https://skills.example.com"
+base_url = "https://zebra.example.com"
+marketplace_name = "quokka"
 [audiences.sales]
+base_url = "https://sales.example.com"
 tags = ["Sales"]
 skills = ["chart"]
 [audiences.finance]

@@ -1,23 +1,17 @@
 //! Which versions belong to an audience.
 
-use serde::Deserialize;
 use skillsite_model::SkillId;
 use skillsite_source::Skill;
 
 use crate::version::CatalogVersion;
 
 /// The skills that one team may see.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Debug, Clone, Default)]
 pub struct Audience {
     /// A version belongs if it has one of these tags, and its skill's newest version has one too.
     pub tags: Vec<String>,
     /// Every version of these skills belongs.
     pub skills: Vec<SkillId>,
-    /// Its site's title, in place of the one that all sites share.
-    pub title: Option<String>,
-    /// Its site's description, likewise.
-    pub description: Option<String>,
 }
 
 impl Audience {
