@@ -94,6 +94,9 @@ rules! {
     OTHER_LEDGER = "other-ledger", Error, ADJUSTABLE,
         "The source has no ledger, and a folder above or within it has one. Its versions would vanish from the site, or be numbered anew.",
         "name the folder that holds that ledger as the source; if it is unrelated, turn `other-ledger` off under [rules] in skillsite.toml";
+    MISTYPED_DRAFT = "mistyped-draft", Error, ADJUSTABLE,
+        "A key looks meant to keep the skill private, but only `draft` at the top and `internal` under `metadata` do.",
+        "write `draft: true` at the top; if the key is your own, turn `mistyped-draft` off under [rules] in skillsite.toml";
     CREDENTIAL = "credential", Error, ADJUSTABLE,
         "A file holds what looks like a real credential, and everything in a skill is published.",
         "revoke it and write a placeholder such as `YOUR_API_KEY`; if it is harmless, list the file under `credential` in [allow] in skillsite.toml";

@@ -112,3 +112,12 @@ fn an_endpoints_password_stops_the_build_however_plain_it_looks() {
     project.run("build").fails().says("the endpoint's URL holds a password").never_says("plain@");
     project.skill("tool", "endpoint:\n  url: https://api.example.com:8443/to/a:b@c").ok("build");
 }
+
+#[test]
+fn a_slip_in_the_key_that_withholds_a_skill_stops_the_build() {
+    let project = Project::new();
+    for slip in ["darft: true", "isDraft: yes", "internal: true", "metadata:\n  draft: 'true'"] {
+        project.skill("tool", slip).run("build").fails().says("mistyped-draft");
+    }
+    project.skill("tool", "internal: false\nexternal: true\nmetadata: {draft: 'no'}").ok("build");
+}

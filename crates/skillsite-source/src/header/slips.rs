@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use skillsite_frontmatter::{Entry, Kind, Node};
 
-use super::{Header, is_key};
-use crate::{Diagnostic, Edit, SourceFile, diagnostic::MAX_FINDINGS, rules, yaml};
+use super::{Header, is_key, probe::HeaderProbe};
+use crate::{Diagnostic, Edit, SourceFile, diagnostic::MAX_FINDINGS, fields, rules, yaml};
 
 /// The fields whose items keep the author's own keys beside ours, and those keys of ours.
 const ITEM_KEYS: [(&str, &[&str]); 4] = [
@@ -37,6 +37,19 @@ impl Header {
             }
         }
         found
+    }
+
+    /// The error for a key that is set, and is a slip away from one that withholds the skill.
+    pub(crate) fn mistyped_draft(&self, file: &SourceFile) -> Option<Diagnostic> {
+        let metadata = self.value("metadata").and_then(Node::entries).unwrap_or_default();
+        let entry = self.entries.iter().chain(metadata).find(|entry| seems_to_withhold(entry))?;
+        // A preview reads the skills that are withheld too.
+        if HeaderProbe::new(&file.text, Some(self)).withheld_by().is_some() {
+            return None;
+        }
+        let message =
+            format!("`{}` has no effect here, so the skill would be published", entry.key);
+        Some(rules::MISTYPED_DRAFT.at(file, entry.key_span.clone(), message))
     }
 
     /// Errors for keys that stand twice in an item, in different case. `is_read` says whether a
@@ -68,6 +81,15 @@ impl Header {
 pub(crate) fn same_key(file: &SourceFile, first: &Entry, second: &Entry) -> Diagnostic {
     let message = format!("`{}` and `{}` are the same key", first.key, second.key);
     rules::FRONTMATTER.at(file, second.key_span.clone(), message).with_fix("keep one of them")
+}
+
+fn seems_to_withhold(entry: &Entry) -> bool {
+    if entry.value.text().and_then(fields::boolean) != Some(true) {
+        return false;
+    }
+    let key = entry.key.to_ascii_lowercase();
+    let key = key.strip_prefix("is").unwrap_or(&key).trim_start_matches(['_', '-']);
+    ["draft", "internal"].iter().any(|meant| strsim::osa_distance(key, meant) <= 1)
 }
 
 fn items<'a>(field: &str, value: &'a Node) -> Vec<&'a Node> {

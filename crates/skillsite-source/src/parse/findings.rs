@@ -30,6 +30,7 @@ pub(super) fn report(
     let intent_key = dialect.intent_key();
     found.extend(unquoted_values(file, header));
     found.extend(header.lost_words(file));
+    found.extend(header.mistyped_draft(file));
     let is_read = |entry: &Entry| fields.taken.iter().any(|(taken, _)| taken.key == entry.key);
     found.extend(header.twin_keys(file, is_read));
     report_fields(file, header, fields, found);
