@@ -209,3 +209,15 @@ fn a_long_description_that_was_released_whole_stays_whole() {
     project.skill("b", "").ok("release");
     assert_eq!(project.ok("build").read("dist/skills/a/1.0.0/SKILL.md"), text);
 }
+
+#[test]
+fn a_manual_structured_skill_says_so_where_clients_look_unless_it_was_released_before() {
+    let text = STRUCTURED.replacen("---\n", "---\ndisable-model-invocation: true\n", 1);
+    let is_marked = |project: &Project| {
+        project.write("skills/line-count.md", &text).ok("release").ok("build");
+        let published = project.read("dist/.well-known/skills/line-count/SKILL.md");
+        published.contains("\ndisable-model-invocation: true\n")
+    };
+    assert!(is_marked(&Project::new()));
+    assert!(!is_marked(Project::new().released_in_format_1("line-count", &text)));
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use skillsite_frontmatter::Node;
-use skillsite_model::{SkillId, Version, text::shorten};
+use skillsite_model::{SkillId, Version, manual, text::shorten};
 
 use super::findings::{self, MAX_DESCRIPTION};
 use crate::{
@@ -73,10 +73,12 @@ pub(crate) fn skill(
     };
     let description = shorten(&description, MAX_DESCRIPTION).into_owned();
     let text = canonical::text(&file, &header);
+    // skillsite 0.1.0 neither cut a long description nor marked a manual skill, and what it
+    // released keeps its bytes.
+    let is_released = matches!(naming, Naming::Released(_));
     let skill_md = match dialect {
         Dialect::AgentSkill => {
-            // skillsite 0.1.0 published a long description whole.
-            let is_cut = description != intent && !matches!(naming, Naming::Released(_));
+            let is_cut = description != intent && !is_released;
             let shortened = is_cut.then_some(description.as_str());
             let published = agent_skill::text(&file, &header, &fields, &id, shortened);
             if *published == *text {
@@ -93,6 +95,7 @@ pub(crate) fn skill(
                 description: &description,
                 definition: &definition,
                 extra: &extra,
+                is_manual: manual::is_declared(&extra) && !is_released,
             };
             parts.skill_md(&file, &header)
         }

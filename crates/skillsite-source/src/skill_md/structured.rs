@@ -47,6 +47,8 @@ pub(crate) struct Structured<'a> {
     pub(crate) description: &'a str,
     pub(crate) definition: &'a Definition,
     pub(crate) extra: &'a JsonObject,
+    /// Whether the header says that only a person may start it.
+    pub(crate) is_manual: bool,
 }
 
 impl Structured<'_> {
@@ -55,6 +57,10 @@ impl Structured<'_> {
         let mut before = String::from("---\n");
         for (key, value) in standard {
             let _ = writeln!(before, "{key}: {}", yaml::scalar(&value));
+        }
+        if self.is_manual {
+            // Claude Code does not look for it under `metadata`.
+            before.push_str("disable-model-invocation: true\n");
         }
         before.push_str("metadata:\n  version: ");
 
