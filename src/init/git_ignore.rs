@@ -10,8 +10,8 @@ use skillsite_source::starter;
 
 use crate::new_file;
 
-/// The token file and the logs, as the manual names them.
-const PRIVATE_FILES: [&str; 3] = ["/tokens", "/access.jsonl*", "/calls.jsonl*"];
+/// The token file, the signing key and the logs, as the manual names them.
+const PRIVATE_FILES: [&str; 4] = ["/tokens", "/site-key", "/access.jsonl*", "/calls.jsonl*"];
 
 /// What became of `.gitignore`.
 #[derive(Debug)]

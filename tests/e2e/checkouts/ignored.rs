@@ -100,7 +100,7 @@ fn the_ledger_is_committed_whole_or_the_release_says_so() {
 fn init_adds_what_an_existing_gitignore_lacks_once() {
     let project = repository();
     project.write(".gitignore", "mine\r\n/tokens").ok("init").ok("init");
-    let expected = "mine\r\n/tokens\r\n/dist/\r\n/access.jsonl*\r\n/calls.jsonl*\r\n";
+    let expected = "mine\r\n/tokens\r\n/dist/\r\n/site-key\r\n/access.jsonl*\r\n/calls.jsonl*\r\n";
     assert_eq!(project.read(".gitignore"), expected);
 
     let project = repository();
