@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use skillsite_model::SkillId;
 use skillsite_source::{Diagnostic, IMPORT_RECORD, WorkingSkill};
@@ -10,6 +11,7 @@ use super::{
     adapt::{Origin, Renames},
     changes,
     error::Error,
+    files::Files,
     gather::gather,
     location::{Address, Location},
     record::{self, Base, Record},
@@ -77,43 +79,15 @@ pub fn add(
         renames.insert(skill.id.clone(), id);
     }
 
+    let import = Import { destination, address, upstream: &upstream, from, renames, arriving };
+    let prepared: Vec<_> = chosen.par_iter().map(|skill| import.prepare(skill)).collect();
     let mut ready = Vec::new();
     let mut refusals = None;
-    for skill in chosen {
-        let id = &renames[&skill.id];
-        let mut gathered = gather(&upstream, skill, id, &renames)?;
-        let findings = match destination.check(id.as_str(), &mut gathered, &arriving) {
-            Err(Error::Checks(found)) => {
-                refusals.get_or_insert_with(Vec::new).extend(found);
-                continue;
-            }
-            checked => checked?,
-        };
-        let record = Record {
-            format: record::FORMAT,
-            id: id.clone(),
-            from: from.clone(),
-            revision: revision.clone(),
-            commit: upstream.snapshot.commit.clone(),
-            path: place(skill).to_owned(),
-            license: gathered.license,
-            upstream_id: skill.id.clone(),
-            files: Base::of_all(&gathered.files),
-        };
-        let mut files = gathered.files;
-        Origin { url: location.published(), record: &record }.stamp_files(&mut files);
-        files.insert(IMPORT_RECORD.to_owned(), record.to_file()?);
-        let added = Added {
-            review: changes::review(None, &record),
-            id: record.id,
-            path: record.path,
-            commit: record.commit,
-            license: record.license,
-            mentions: gathered.mentions.into_iter().collect(),
-            warnings: gathered.warnings.into_iter().collect(),
-            findings,
-        };
-        ready.push((added, files));
+    for outcome in prepared {
+        match outcome {
+            Err(Error::Checks(found)) => refusals.get_or_insert_with(Vec::new).extend(found),
+            outcome => ready.push(outcome?),
+        }
     }
     if let Some(found) = refusals {
         return Err(Error::Checks(found));
@@ -125,6 +99,51 @@ pub fn add(
         }
     }
     Ok(ready.into_iter().map(|(added, _)| added).collect())
+}
+
+/// What the skills of one import share.
+struct Import<'a> {
+    destination: &'a Destination<'a>,
+    address: &'a Address,
+    upstream: &'a Upstream<'a>,
+    /// The location, as it is recorded.
+    from: String,
+    renames: Renames,
+    arriving: HashSet<SkillId>,
+}
+
+impl Import<'_> {
+    /// Gathers and checks a skill, and gives the files of its new folder.
+    fn prepare(&self, skill: &WorkingSkill) -> Result<(Added, Files), Error> {
+        let id = &self.renames[&skill.id];
+        let mut gathered = gather(self.upstream, skill, id, &self.renames)?;
+        let findings = self.destination.check(id.as_str(), &mut gathered, &self.arriving)?;
+        let record = Record {
+            format: record::FORMAT,
+            id: id.clone(),
+            from: self.from.clone(),
+            revision: self.address.revision.clone(),
+            commit: self.upstream.snapshot.commit.clone(),
+            path: place(skill).to_owned(),
+            license: gathered.license,
+            upstream_id: skill.id.clone(),
+            files: Base::of_all(&gathered.files),
+        };
+        let mut files = gathered.files;
+        Origin { url: self.address.location.published(), record: &record }.stamp_files(&mut files);
+        files.insert(IMPORT_RECORD.to_owned(), record.to_file()?);
+        let added = Added {
+            review: changes::review(None, &record),
+            id: record.id,
+            path: record.path,
+            commit: record.commit,
+            license: record.license,
+            mentions: gathered.mentions.into_iter().collect(),
+            warnings: gathered.warnings.into_iter().collect(),
+            findings,
+        };
+        Ok((added, files))
+    }
 }
 
 fn choose<'a>(

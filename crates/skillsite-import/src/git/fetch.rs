@@ -1,12 +1,12 @@
 //! Fetches revisions into a temporary bare repository, and reads its objects.
 
 use std::{
-    cell::RefCell,
     collections::BTreeMap,
     ffi::OsStr,
     io::{self, BufRead, BufReader, Read, Write},
     path::Path,
     process::{Child, Stdio},
+    sync::{Mutex, PoisonError},
 };
 
 use tempfile::TempDir;
@@ -33,7 +33,7 @@ pub(super) struct TreeEntry {
 
 pub(super) struct Repository {
     /// One `git cat-file` serves every read.
-    reader: RefCell<Child>,
+    reader: Mutex<Child>,
     /// The name here of each revision that was asked for. `None` is the default branch.
     names: BTreeMap<Option<Revision>, String>,
     folder: TempDir,
@@ -72,7 +72,7 @@ impl Repository {
 
         let mut reader = git(folder.path());
         reader.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        Ok(Self { reader: RefCell::new(reader.spawn()?), names, folder })
+        Ok(Self { reader: Mutex::new(reader.spawn()?), names, folder })
     }
 
     /// The commit of a revision that was fetched.
@@ -107,7 +107,7 @@ impl Repository {
     /// The bytes of a file as they are stored.
     pub(super) fn blob(&self, object: &str) -> io::Result<Vec<u8>> {
         let unreadable = || io::Error::other(format!("git cannot read the object {object}"));
-        let mut reader = self.reader.borrow_mut();
+        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
         writeln!(reader.stdin.as_mut().ok_or_else(unreadable)?, "{object}")?;
         // The answer is `OBJECT blob SIZE`, the bytes and a line break, and then git waits.
         let mut answer = BufReader::new(reader.stdout.as_mut().ok_or_else(unreadable)?);
@@ -124,7 +124,7 @@ impl Repository {
 impl Drop for Repository {
     fn drop(&mut self) {
         // It must let go of the folder before that is removed. Killing fails only if it has ended.
-        let reader = self.reader.get_mut();
+        let reader = self.reader.get_mut().unwrap_or_else(PoisonError::into_inner);
         let _ = reader.kill();
         let _ = reader.wait();
     }

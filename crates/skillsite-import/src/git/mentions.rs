@@ -21,10 +21,8 @@ pub(super) fn scan(
         let word = piece.trim_end_matches(|c: char| !is_in_name(c));
         let span = at..at + word.len();
         at += piece.len();
-        let Ok(position) = upstream.skills.binary_search_by(|it| it.id.as_str().cmp(word)) else {
-            continue;
-        };
-        let id = &upstream.skills[position].id;
+        let [skill, ..] = upstream.with_id(word)[..] else { continue };
+        let id = &skill.id;
         let before = &text[..span.start];
         let after = &text[span.end..];
         let is_code = before.ends_with('`') && after.starts_with('`');

@@ -2,17 +2,17 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use regex::Regex;
+use regex::{Match, Regex};
 use skillsite_frontmatter as frontmatter;
 
 use super::paths;
 
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = concat!(
-        r#"(?<plugin>\$\{?CLAUDE_PLUGIN_ROOT\}?(?<quote>"?)/)(?<in_plugin>[\w./%@+-]*)"#,
-        r"|(?<skill>\$\{CLAUDE_SKILL_DIR\}/|\{baseDir\}/)(?<in_skill>[\w./%@+-]+)",
+        r#"\$\{?CLAUDE_PLUGIN_ROOT\}?(?<quote>"?)/(?<in_plugin>[\w./%@+-]*)"#,
+        r"|(?:\$\{CLAUDE_SKILL_DIR\}/|\{baseDir\}/)(?<in_skill>[\w./%@+-]+)",
         r"|\]\(<(?<bracketed>[^<>#\n]+)",
-        r"|(?<bare>[\w./%@+-]+)",
+        r"|[\w./%@+-]+",
     );
     Regex::new(pattern).expect("the pattern is valid")
 });
@@ -39,24 +39,16 @@ pub(super) struct Reference<'a> {
 
 pub(super) fn find(text: &str) -> Vec<Reference<'_>> {
     let mut references = Vec::new();
-    for found in PATH.captures_iter(text) {
-        let groups = ["in_plugin", "in_skill", "bracketed", "bare"];
-        let Some(typed) = groups.into_iter().find_map(|group| found.name(group)) else { continue };
-        let mut path = typed.as_str();
-        let mut at = typed.start();
-        // A full stop ends the sentence.
-        if !path.ends_with("..") {
-            path = path.strip_suffix('.').unwrap_or(path);
+    for found in PATH.find_iter(text) {
+        let Some((start, mut at, mut path)) = take_apart(text, found) else { continue };
+        // Every kind of path runs to the end of its match, but a full stop ends the sentence.
+        let mut end = found.end();
+        if !path.ends_with("..")
+            && let Some(sentence) = path.strip_suffix('.')
+        {
+            path = sentence;
+            end -= 1;
         }
-        let end = at + path.len();
-        let start = if let Some(variable) = found.name("plugin") {
-            at = variable.start();
-            Start::Plugin(if found["quote"].is_empty() { "" } else { "\"" })
-        } else if found.name("skill").is_some() {
-            Start::Skill
-        } else {
-            Start::File
-        };
         if start == Start::File && path.starts_with('/') {
             // In `$(dirname "$0")/lib.sh` the path goes on from an expression. Others are absolute.
             if !text[..at].ends_with([')', '}', '"']) {
@@ -75,6 +67,24 @@ pub(super) fn find(text: &str) -> Vec<Reference<'_>> {
         references.push(Reference { span: at..end, start, path, is_link });
     }
     references
+}
+
+/// What a match starts from, where its replacement would begin, and its path.
+fn take_apart<'a>(text: &'a str, found: Match<'a>) -> Option<(Start, usize, &'a str)> {
+    // Nearly every match is a bare word, and groups cost many times what finding it did.
+    if !found.as_str().starts_with(['$', '{', ']']) {
+        return Some((Start::File, found.start(), found.as_str()));
+    }
+    let groups = PATH.captures_at(text, found.start())?;
+    if let Some(path) = groups.name("in_plugin") {
+        let quote = if groups["quote"].is_empty() { "" } else { "\"" };
+        return Some((Start::Plugin(quote), found.start(), path.as_str()));
+    }
+    let (start, path) = match groups.name("in_skill") {
+        Some(path) => (Start::Skill, path),
+        None => (Start::File, groups.name("bracketed")?),
+    };
+    Some((start, path.start(), path.as_str()))
 }
 
 /// How the file `in_skill` must write the way to `target`. `None` in a script whose language we

@@ -16,7 +16,7 @@ pub struct Destination<'a> {
     /// The ids of the skills and drafts in it.
     pub ids: HashSet<SkillId>,
     /// Runs the lints, and gives each finding the level that the project's settings ask for.
-    pub judge: &'a dyn Fn(&mut Source),
+    pub judge: &'a (dyn Fn(&mut Source) + Sync),
 }
 
 impl Destination<'_> {

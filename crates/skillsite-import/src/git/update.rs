@@ -1,7 +1,11 @@
 //! Brings imported skills up to date. A skill that cannot be updated costs no other.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, HashSet},
+};
 
+use rayon::prelude::*;
 use serde::Serialize;
 use skillsite_model::SkillId;
 use skillsite_source::Diagnostic;
@@ -155,7 +159,7 @@ pub fn update(destination: &Destination, request: &UpdateRequest) -> Result<Vec<
                     let mode = request.mode;
                     let updater =
                         Updater { destination, location, revision, upstream, siblings, mode };
-                    updates.extend(skills.iter().map(|skill| updater.update(skill)));
+                    updates.extend(updater.update_all(skills));
                 }
                 Err(error) => updates.extend(skills.iter().map(|it| Update::of(it).failed(&error))),
             }
@@ -187,16 +191,33 @@ struct Updater<'a> {
 }
 
 impl Updater<'_> {
-    fn update(&self, skill: &Imported) -> Update {
+    fn update_all(&self, mut skills: Vec<&Imported>) -> Vec<Update> {
+        let mut updates = Vec::new();
+        skills.sort_by_key(|skill| prefix(&skill.record));
+        for family in skills.chunk_by(|a, b| prefix(&a.record) == prefix(&b.record)) {
+            let renames = self.renames(prefix(&family[0].record));
+            let imported = renames.values().cloned().collect();
+            updates.par_extend(family.par_iter().map(|it| self.update(it, &renames, &imported)));
+        }
+        updates
+    }
+
+    fn update(&self, skill: &Imported, renames: &Renames, imported: &HashSet<SkillId>) -> Update {
         let mut update =
             Update { new_commit: self.upstream.snapshot.commit.clone(), ..Update::of(skill) };
-        match self.merge(skill, &mut update) {
+        match self.merge(skill, renames, imported, &mut update) {
             Ok(status) => Update { status, ..update },
             Err(error) => update.failed(&error),
         }
     }
 
-    fn merge(&self, skill: &Imported, update: &mut Update) -> Result<Status, Error> {
+    fn merge(
+        &self,
+        skill: &Imported,
+        renames: &Renames,
+        imported: &HashSet<SkillId>,
+        update: &mut Update,
+    ) -> Result<Status, Error> {
         let old = &skill.record;
         update.conflicts = skill.unresolved()?;
         if !update.conflicts.is_empty() {
@@ -204,11 +225,13 @@ impl Updater<'_> {
         }
         self.upstream.require_readable(|path| path == old.path)?;
         let Some(theirs) = self.upstream.successor(old) else { return Ok(Status::Vanished) };
-        let mut renames = self.renames(old);
-        renames.insert(theirs.id.clone(), old.id.clone());
+        // Two of ours may follow one upstream skill, and each must keep naming itself.
+        let mut renames = Cow::Borrowed(renames);
+        if renames.get(&theirs.id) != Some(&old.id) {
+            renames.to_mut().insert(theirs.id.clone(), old.id.clone());
+        }
         let mut gathered = gather(&self.upstream, theirs, &old.id, &renames)?;
-        let imported = renames.into_values().collect();
-        self.destination.check(&skill.folder, &mut gathered, &imported)?;
+        self.destination.check(&skill.folder, &mut gathered, imported)?;
 
         let new = Record {
             revision: self.revision.clone(),
@@ -243,13 +266,12 @@ impl Updater<'_> {
         Ok(if update.conflicts.is_empty() { Status::Updated } else { Status::Conflict })
     }
 
-    /// Our ids for upstream's skills. Of two imports of one skill, the one with the same prefix
-    /// as `record` counts.
-    fn renames(&self, record: &Record) -> Renames {
+    /// Our ids for upstream's skills. Of two imports of one skill, the one with this prefix counts.
+    fn renames(&self, preferred: Option<&str>) -> Renames {
         let mut renames = Renames::new();
         for sibling in self.siblings.iter().map(|sibling| &sibling.record) {
             if let Some(theirs) = self.upstream.successor(sibling)
-                && (prefix(sibling) == prefix(record) || !renames.contains_key(&theirs.id))
+                && (prefix(sibling) == preferred || !renames.contains_key(&theirs.id))
             {
                 renames.insert(theirs.id.clone(), sibling.id.clone());
             }

@@ -29,6 +29,8 @@ pub(super) struct Upstream<'a> {
     pub(super) unreadable: Vec<Diagnostic>,
     /// Positions in `skills`.
     by_place: HashMap<String, usize>,
+    /// The position of the first skill with each id.
+    by_id: foldhash::HashMap<SkillId, usize>,
 }
 
 impl<'a> Upstream<'a> {
@@ -54,7 +56,15 @@ impl<'a> Upstream<'a> {
             .dedup_by(|old, new| old.id == new.id && old.declared_version != new.declared_version);
         let places = skills.iter().map(|skill| place(skill).to_owned());
         let by_place = places.zip(0..).collect();
-        Ok(Self { snapshot, limits, skills, unreadable, by_place })
+        let by_id = skills.iter().enumerate().rev().map(|(at, it)| (it.id.clone(), at)).collect();
+        Ok(Self { snapshot, limits, skills, unreadable, by_place, by_id })
+    }
+
+    /// The skills with that id.
+    pub(super) fn with_id(&self, id: &str) -> Vec<&WorkingSkill> {
+        let Some(&first) = self.by_id.get(id) else { return Vec::new() };
+        let following = self.skills[first..].iter().map(Arc::as_ref);
+        following.take_while(|skill| skill.id.as_str() == id).collect()
     }
 
     /// The skill whose folder or main file this is.
@@ -66,7 +76,7 @@ impl<'a> Upstream<'a> {
     pub(super) fn named(&self, name: &str) -> Result<&WorkingSkill, Error> {
         let id = SkillId::normalize(name);
         let path = name.trim_end_matches('/');
-        let mut found = self.matching(|skill| Some(&skill.id) == id.as_ref());
+        let mut found = id.map(|id| self.with_id(id.as_str())).unwrap_or_default();
         if found.is_empty() {
             found.extend(self.skill_at(path));
         }
@@ -105,7 +115,7 @@ impl<'a> Upstream<'a> {
         if in_place.is_some_and(|skill| skill.id == record.upstream_id) {
             return in_place;
         }
-        if let [moved] = self.matching(|skill| skill.id == record.upstream_id)[..] {
+        if let [moved] = self.with_id(record.upstream_id.as_str())[..] {
             return Some(moved);
         }
         if in_place.is_some() {
