@@ -66,6 +66,8 @@ pub(crate) enum Command {
     Call(call::Args),
     /// Run a skill's script in a sandbox
     Run(run::Args),
+    /// Remember, list and forget what skills are allowed to do
+    Grants(grants::Args),
     /// Give an MCP host the skills of any site, over stdin and stdout
     Mcp(mcp::Args),
     /// Print shell completions
@@ -101,6 +103,7 @@ impl Command {
             Self::Diff(args) => diff::run(args),
             Self::Call(args) => call::run(args),
             Self::Run(args) => run::run(args),
+            Self::Grants(args) => grants::run(args),
             Self::Mcp(args) => mcp::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Man(args) => man::run(args),

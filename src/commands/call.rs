@@ -9,10 +9,14 @@ use std::{
 
 use serde_json::json;
 use skillsite_client::install::Named;
-use skillsite_model::{Document, SkillRef, text::shell_word, to_json};
-use skillsite_run::call::{self, Call, Callable, Code, Consent, KeyTie, Log, Options, Progress};
+use skillsite_model::{Document, SkillRef, to_json};
+use skillsite_run::{
+    call::{self, Call, Callable, Code, Consent, Log, Options, Progress},
+    remembered::{Lifetime, Subject},
+};
 
 use super::{
+    consent::{self, CallArgs},
     run::{SandboxArgs, denial_hint},
     site::{self, SiteArgs, hints},
 };
@@ -30,15 +34,11 @@ pub(crate) struct Args {
     /// Check the input and print the request or the command, without making the call
     #[arg(long)]
     dry_run: bool,
-    /// Agree to a call that writes or has side effects
-    #[arg(long, short)]
-    yes: bool,
-    /// Allow an endpoint on this host, besides the site's own origin
-    #[arg(long, value_name = "HOST[:PORT]")]
-    allow_host: Vec<String>,
-    /// Let this origin have the key in this environment variable, if the skill asks for it
-    #[arg(long, value_name = "VARIABLE=ORIGIN")]
-    allow_key: Vec<String>,
+    #[command(flatten)]
+    consent: CallArgs,
+    /// Remember what these flags allow for this version, for a time such as 30m, 8h or 7d
+    #[arg(long, value_name = "TIME", conflicts_with = "dry_run")]
+    remember: Option<Lifetime>,
     /// Send this header to the endpoint, or @FILE to send each line of a file
     #[arg(long, value_name = "NAME: VALUE")]
     header: Vec<String>,
@@ -75,22 +75,6 @@ fn headers(arguments: &[String]) -> Outcome<Vec<(String, String)>> {
     headers.ok_or_else(|| Failure::usage("a --header is written `Name: value`, in printable ASCII"))
 }
 
-/// The ties of the flag and, if the skill has a key, those of the user's file.
-fn key_ties(args: &Args, skill: &Document) -> Outcome<Vec<KeyTie>> {
-    let mut ties = Vec::new();
-    // Parsed here, since clap would quote a key that was typed in place of the origin.
-    for argument in &args.allow_key {
-        ties.push(argument.parse().map_err(|_| {
-            Failure::usage("an --allow-key is written like PETS_KEY=https://api.example.com")
-        })?);
-    }
-    let has_key = skill.definition.endpoint.as_ref().is_some_and(|it| !it.auth.is_empty());
-    if has_key && let Some(path) = KeyTie::user_file() {
-        ties.extend(KeyTie::read_all(&path).map_err(Failure::new)?);
-    }
-    Ok(ties)
-}
-
 pub(crate) fn run(args: Args) -> Outcome {
     let (input, headers) = (text_of(&args.input)?, headers(&args.header)?);
     let sites = args.site.open()?;
@@ -103,12 +87,10 @@ pub(crate) fn run(args: Args) -> Outcome {
     site::warn_if_deprecated(&skill.id, &skill.version, skill.deprecated.as_ref());
     let mut log = args.log.as_deref().filter(|_| !args.dry_run).map(Log::open).transpose()?;
 
-    let mut consent = Consent {
-        hosts: args.allow_host.clone(),
-        keys: key_ties(&args, skill)?,
-        sandbox: args.sandbox.grants().resolved()?,
-        writes: args.yes,
-    };
+    let subject = Subject::new(site.address(), skill, None);
+    let mut given = args.consent.consent(&args.sandbox.grants())?;
+    let mut consent = consent::standing(&subject, skill)?;
+    consent.add(&given);
     let options = Options {
         hard_timeout: None,
         headers,
@@ -120,7 +102,14 @@ pub(crate) fn run(args: Args) -> Outcome {
         if args.dry_run {
             return preview(call, &consent);
         }
-        consent.writes |= ask(skill, call, &consent);
+        if ask(skill, call, &consent) {
+            (given.writes, consent.writes) = (true, true);
+        }
+        if let Some(lifetime) = args.remember
+            && call.missing(&consent).is_empty()
+        {
+            consent::remember(&subject, &given, lifetime)?;
+        }
     }
     let started = Instant::now();
     let result = call.and_then(|call| call.send_reporting(&consent, &report));
@@ -136,13 +125,11 @@ pub(crate) fn run(args: Args) -> Outcome {
 fn preview(call: &Call, consent: &Consent) -> Outcome {
     site::print_json(to_json(&call.action()))?;
     let missing = call.missing(consent);
-    for host in &missing.hosts {
-        console::hint(format!("sending it needs --allow-host {host}"));
+    let needs_confirmation = missing.writes;
+    for flag in consent::flags(&Consent { writes: false, ..missing }) {
+        console::hint(format!("sending it needs {flag}"));
     }
-    for tie in &missing.keys {
-        console::hint(format!("sending it needs --allow-key {}", shell_word(&tie.to_string())));
-    }
-    if missing.writes {
+    if needs_confirmation {
         console::hint("sending it needs a confirmation, or --yes");
     }
     Ok(())

@@ -9,6 +9,7 @@ pub(crate) mod dev;
 pub(crate) mod diff;
 pub(crate) mod eval;
 pub(crate) mod get;
+pub(crate) mod grants;
 pub(crate) mod hand_over;
 pub(crate) mod import;
 pub(crate) mod init;
@@ -28,6 +29,7 @@ pub(crate) mod site;
 pub(crate) mod stats;
 pub(crate) mod verify;
 
+mod consent;
 mod ledger;
 mod model;
 mod source;

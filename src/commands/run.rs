@@ -1,6 +1,6 @@
 //! `skillsite run`.
 
-use std::{env, ffi::OsString, path::PathBuf, time::Duration};
+use std::{env, ffi::OsString, time::Duration};
 
 use skillsite_client::install::Named;
 use skillsite_model::{
@@ -8,11 +8,16 @@ use skillsite_model::{
     text::{nearest, shell_word},
 };
 use skillsite_run::{
+    call::Consent,
     fetch_skill,
+    remembered::{Lifetime, Subject},
     sandbox::{self, Denial, Ending, Grants, Limit, Limits, Request, Streams},
 };
 
-use super::site::{self, Access, Operand};
+use super::{
+    consent::{self, ReachArgs},
+    site::{self, Access, Operand},
+};
 use crate::failure::{Failure, Outcome};
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -23,6 +28,9 @@ const SIGNALLED: u8 = 128;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Remember what these flags allow for this version, for a time such as 30m, 8h or 7d
+    #[arg(long, value_name = "TIME")]
+    remember: Option<Lifetime>,
     #[command(flatten)]
     sandbox: SandboxArgs,
     #[command(flatten)]
@@ -39,18 +47,8 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sandbox")]
 pub(crate) struct SandboxArgs {
-    /// Let it read this file or folder
-    #[arg(long, value_name = "PATH")]
-    allow_read: Vec<PathBuf>,
-    /// Let it read and change this file or folder
-    #[arg(long, value_name = "PATH")]
-    allow_write: Vec<PathBuf>,
-    /// Let it use the network
-    #[arg(long)]
-    allow_net: bool,
-    /// Let it see this environment variable
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    allow_env: Vec<String>,
+    #[command(flatten)]
+    reach: ReachArgs,
     /// Stop it after this many seconds
     #[arg(long, value_name = "SECONDS", default_value_t = Limits::DEFAULT.time.as_secs())]
     max_time: u64,
@@ -67,12 +65,7 @@ pub(crate) struct SandboxArgs {
 
 impl SandboxArgs {
     pub(crate) fn grants(&self) -> Grants {
-        Grants {
-            read: self.allow_read.clone(),
-            write: self.allow_write.clone(),
-            network: self.allow_net,
-            variables: self.allow_env.clone(),
-        }
+        self.reach.grants()
     }
 
     pub(crate) fn limits(&self) -> Limits {
@@ -107,6 +100,14 @@ pub(crate) fn run(args: Args) -> Outcome {
     site::warn_if_deprecated(&document.id, &document.version, document.deprecated.as_ref());
     let script = find_script(&document, &args.command_line[0].to_string_lossy())?;
 
+    let subject = Subject::new(site.address(), &document, Some(script));
+    let given = Consent { sandbox: args.sandbox.grants().resolved()?, ..Consent::default() };
+    if let Some(lifetime) = args.remember {
+        consent::remember(&subject, &given, lifetime)?;
+    }
+    let mut allowed = consent::standing(&subject, &document)?;
+    allowed.add(&given);
+
     let skill = fetch_skill(site, &document).map_err(site::explain)?;
     let finished = sandbox::run(&Request {
         skill: &skill,
@@ -114,7 +115,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         arguments: &args.command_line[1..],
         working_folder: Some(&env::current_dir()?),
         streams: Streams::Inherited,
-        grants: &args.sandbox.grants(),
+        grants: &allowed.sandbox,
         limits: args.sandbox.limits(),
     })?;
 
@@ -139,7 +140,7 @@ fn site_and_skill(operands: &[String]) -> Outcome<(Option<Operand>, Named)> {
     Ok((site, skill.parse().map_err(Failure::usage)?))
 }
 
-fn find_script<'a>(document: &'a Document, typed: &str) -> Outcome<&'a RelativePath> {
+pub(super) fn find_script<'a>(document: &'a Document, typed: &str) -> Outcome<&'a RelativePath> {
     let typed = typed.trim_start_matches("./");
     let paths = || document.files.iter().map(|file| &file.path);
     if let Some(path) = paths().find(|path| path.as_str() == typed) {

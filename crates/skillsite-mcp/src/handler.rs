@@ -16,7 +16,13 @@ use rmcp::{
 use serde_json::json;
 use skillsite_model::Problem;
 
-use crate::{backend::Backend, lookup::Lookup, page::Page, resources, tools};
+use crate::{
+    backend::Backend,
+    calling::{self, Calling},
+    lookup::Lookup,
+    page::Page,
+    resources, tools,
+};
 
 const INSTRUCTIONS: &str = "Find a skill with search_skills or list_skills, then load only the one \
     that fits with get_skill. If nothing fits, ask the user.";
@@ -30,12 +36,17 @@ type Answer<T> = Result<T, ErrorData>;
 pub struct Handler<B> {
     backend: B,
     scope: CacheScope,
+    calling: Option<Calling>,
 }
 
 impl<B: Backend> Handler<B> {
     /// `scope` says whether a host may share the answers among its users.
     pub fn new(backend: B, scope: CacheScope) -> Self {
-        Self { backend, scope }
+        Self { backend, scope, calling: None }
+    }
+
+    pub(crate) fn with_calling(self, calling: Option<Calling>) -> Self {
+        Self { calling, ..self }
     }
 
     /// Has the backend run a query, and tells it what the query used.
@@ -156,15 +167,24 @@ impl<B: Backend> ServerHandler for Handler<B> {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Answer<ListToolsResult> {
-        let result = ListToolsResult::with_all_items(tools::all());
+        let mut tools = tools::all();
+        if self.calling.is_some() {
+            tools.extend(calling::tools());
+        }
+        let result = ListToolsResult::with_all_items(tools);
         Ok(result.with_ttl_ms(TTL_MS).with_cache_scope(self.scope))
     }
 
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: Context,
+        context: Context,
     ) -> Answer<CallToolResponse> {
+        if let Some(calling) = &self.calling
+            && calling::is_tool(&request.name)
+        {
+            return Ok(calling.call(request, context).await);
+        }
         let Some(call) = tools::find(&request.name) else {
             return Err(ErrorData::invalid_params("There is no such tool.", None));
         };

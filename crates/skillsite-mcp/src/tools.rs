@@ -3,16 +3,15 @@
 //! A model reads the doc comments of the arguments, which become their schemas.
 
 use rmcp::model::{ContentBlock, JsonObject, ResourceContents, Tool, ToolAnnotations};
-use schemars::{JsonSchema, generate::SchemaSettings};
+use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, json};
+use serde_json::json;
 use skillsite_model::{
-    Problem, ProblemCode, layout,
+    layout,
     registry::{self, RegistryError, View, comma_list},
-    text,
 };
 
-use crate::{backend::Given, lookup::Lookup, page::page_of_skills, resources};
+use crate::{arguments, backend::Given, lookup::Lookup, page::page_of_skills, resources};
 
 type Call<E> = fn(&mut Lookup<E>, &JsonObject) -> Result<ContentBlock, E>;
 
@@ -44,26 +43,15 @@ pub(crate) fn find<E: RegistryError>(name: &str) -> Option<Call<E>> {
 }
 
 fn describe<A: Action>() -> Tool {
-    let generator =
-        SchemaSettings::draft2020_12().with(|it| it.meta_schema = None).into_generator();
-    let mut schema = generator.into_root_schema_for::<A>().as_object().cloned().unwrap_or_default();
-    schema.shift_remove("title");
     let hints = ToolAnnotations::new().read_only(true).idempotent(true).open_world(false);
-    Tool::new(A::NAME, A::DESCRIPTION, schema).with_annotations(hints)
+    Tool::new(A::NAME, A::DESCRIPTION, arguments::schema::<A>()).with_annotations(hints)
 }
 
 fn call<A: Action, E: RegistryError>(
     lookup: &mut Lookup<E>,
-    arguments: &JsonObject,
+    given: &JsonObject,
 ) -> Result<ContentBlock, E> {
-    // Models often fill in an argument that they mean to leave out.
-    let mut given = arguments.clone();
-    given.retain(|_, value| !value.is_null() && *value != "" && *value != json!([]));
-    let action = A::deserialize(Value::Object(given)).map_err(|error| {
-        let detail =
-            format!("The arguments are wrong: {}.", text::shorten(&error.to_string(), 300));
-        Problem::new(ProblemCode::InvalidParameter, detail, "Follow the tool's input schema.")
-    })?;
+    let action: A = arguments::read(given).map_err(|problem| *problem)?;
     action.run(lookup)
 }
 

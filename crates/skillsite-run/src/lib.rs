@@ -4,6 +4,8 @@
 
 pub mod call;
 mod fetch;
+pub mod question;
+pub mod remembered;
 pub mod sandbox;
 
 pub use fetch::fetch_skill;

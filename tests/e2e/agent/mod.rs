@@ -4,8 +4,13 @@ mod access;
 mod cache;
 #[cfg(target_os = "linux")]
 mod call_commands;
+mod call_engine;
+#[cfg(target_os = "linux")]
+mod call_grants;
 mod call_input;
 mod call_keys;
+#[cfg(target_os = "linux")]
+mod call_mcp;
 mod call_places;
 mod call_sending;
 mod costs;

@@ -13,31 +13,43 @@ use crate::{
     harness::{Project, Run, eventually, repository},
 };
 
-struct Session {
+pub(super) struct Session {
     process: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Session {
-    fn start(project: &Project, args: &[&str]) -> Self {
+    pub(super) fn start(project: &Project, args: &[&str]) -> Self {
         Self::of(&mut project.command(&[&["mcp"], args].concat()))
     }
 
     fn of(command: &mut Command) -> Self {
+        Self::offering(command, json!({}))
+    }
+
+    /// Without `initialize`, as in the newer generation.
+    pub(super) fn unopened(command: &mut Command) -> Self {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = command.spawn().unwrap();
         let answers = BufReader::new(process.stdout.take().unwrap());
-        let mut session = Self { process, answers };
+        Self { process, answers }
+    }
+
+    pub(super) fn offering(command: &mut Command, capabilities: Value) -> Self {
+        let mut session = Self::unopened(command);
         let client = json!({"name": "test", "version": "1"});
-        let opening =
-            json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
+        let opening = json!({"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": client});
         assert_eq!(session.ask("initialize", opening)["result"]["serverInfo"]["name"], "skillsite");
         session
     }
 
     /// The next line of stdout, which must be the answer.
-    fn ask(&mut self, method: &str, params: Value) -> Value {
-        let message = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+    pub(super) fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+    }
+
+    /// Writes a line, and reads the next.
+    pub(super) fn send(&mut self, message: &Value) -> Value {
         writeln!(self.process.stdin.as_ref().unwrap(), "{message}").unwrap();
         let mut line = String::new();
         self.answers.read_line(&mut line).unwrap();
@@ -45,7 +57,7 @@ impl Session {
     }
 
     /// The text that a tool gives.
-    fn call(&mut self, name: &str, arguments: Value) -> String {
+    pub(super) fn call(&mut self, name: &str, arguments: Value) -> String {
         let answer = self.ask("tools/call", json!({"name": name, "arguments": arguments}));
         answer["result"]["content"][0]["text"].as_str().unwrap().to_owned()
     }

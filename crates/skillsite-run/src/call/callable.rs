@@ -115,6 +115,11 @@ impl Callable {
         };
         Ok(Call { skill: Arc::clone(&self.0), input, options, step })
     }
+
+    /// Like [`Callable::check`], for an input that came as a part of other JSON.
+    pub fn check_parsed(&self, input: &Value, options: Options) -> Result<Call, Failure> {
+        self.check(&input::exact_text(input)?, options)
+    }
 }
 
 impl Call {

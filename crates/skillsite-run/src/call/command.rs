@@ -85,7 +85,7 @@ impl PreparedCommand {
     }
 }
 
-fn not_started(error: sandbox::Error) -> Failure {
+pub(super) fn not_started(error: sandbox::Error) -> Failure {
     let code = match error {
         sandbox::Error::NotAScript(_) => Code::NotCallable,
         _ => Code::NoSandbox,
@@ -97,14 +97,13 @@ fn not_started(error: sandbox::Error) -> Failure {
 fn judge(finished: &Finished, limits: Limits, context: &Context) -> Result<String, Failure> {
     let exit_code = match finished.ending {
         Ending::Exited(code) => code,
-        Ending::Signalled(signal) => {
-            let detail = format!("The command was ended by signal {signal}.");
-            return Err(Failure::new(Code::CommandError, detail));
-        }
+        Ending::Signalled(signal) => return Err(signalled(signal)),
         Ending::Exceeded(Limit::Time) if limits.time == context.timeouts.hard => {
             return Err(timed_out(limits.time, context));
         }
-        Ending::Exceeded(limit) => return Err(stopped(limit, limits, context)),
+        Ending::Exceeded(limit) => {
+            return Err(stopped(limit, limits).advised_by_code(&context.definition.error_codes));
+        }
     };
     let secrets = granted_values(&context.consent.sandbox.variables);
     let (stdout, _, is_garbled) = encoding_rs::UTF_8.decode(&finished.stdout);
@@ -147,7 +146,11 @@ fn timed_out(limit: Duration, context: &Context) -> Failure {
     failure.advised_by_code(&context.definition.error_codes)
 }
 
-fn stopped(limit: Limit, limits: Limits, context: &Context) -> Failure {
+pub(super) fn signalled(signal: u8) -> Failure {
+    Failure::new(Code::CommandError, format!("The command was ended by signal {signal}."))
+}
+
+pub(super) fn stopped(limit: Limit, limits: Limits) -> Failure {
     let amount = match limit {
         Limit::Time => format!("{} s", limits.time.as_secs()),
         Limit::Memory => format!("{} MiB of memory", limits.memory_bytes >> 20),
@@ -155,11 +158,11 @@ fn stopped(limit: Limit, limits: Limits, context: &Context) -> Failure {
         Limit::Processes => format!("{} processes", limits.processes),
     };
     let detail = format!("The command was stopped at its limit of {amount}.");
-    Failure::new(Code::LimitExceeded, detail).advised_by_code(&context.definition.error_codes)
+    Failure::new(Code::LimitExceeded, detail)
 }
 
 /// Any variable that a command is given may hold a key.
-fn granted_values(variables: &[String]) -> Secrets {
+pub(super) fn granted_values(variables: &[String]) -> Secrets {
     let mut secrets = Secrets::default();
     for value in variables.iter().filter_map(env::var_os) {
         secrets.add(value.to_string_lossy().trim());
@@ -167,7 +170,7 @@ fn granted_values(variables: &[String]) -> Secrets {
     secrets
 }
 
-fn names_secret(denial: &sandbox::Denial, secrets: &Secrets) -> bool {
+pub(super) fn names_secret(denial: &sandbox::Denial, secrets: &Secrets) -> bool {
     let (sandbox::Denial::Read(path) | sandbox::Denial::Write(path)) = denial else {
         return false;
     };

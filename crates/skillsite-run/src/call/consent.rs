@@ -24,6 +24,16 @@ impl Consent {
         *self == Self::default()
     }
 
+    /// The part of `wanted`, whose paths must be resolved, that it does not allow.
+    pub fn lacks(&self, mut wanted: Grants) -> Grants {
+        let Grants { read, write, network, variables } = &self.sandbox;
+        wanted.read.retain(|path| !read.iter().chain(write).any(|it| path.starts_with(it)));
+        wanted.write.retain(|path| !write.iter().any(|it| path.starts_with(it)));
+        wanted.network &= !network;
+        wanted.variables.retain(|name| !variables.contains(name));
+        wanted
+    }
+
     /// Allows all that `other` allows, too.
     pub fn add(&mut self, other: &Self) {
         add_new(&mut self.hosts, &other.hosts);

@@ -6,6 +6,8 @@ use skillsite_schema::{Part, Validator, View, Violation};
 
 use super::{Code, Failure, dates};
 
+const TOO_LARGE: &str = "The input has a whole number that is too large to send exactly.";
+
 /// A skill's `inputs`, compiled.
 pub(super) struct Inputs {
     schema: Value,
@@ -47,9 +49,17 @@ fn parse(text: &str) -> Result<Value, String> {
     // A whole number beyond 64 bits is read as the nearest float, which may be another record's id.
     let is_overlong = |digits: &str| digits.len() >= 19 && digits.parse::<i64>().is_err();
     if has_huge_float(&input) && text.split(|c: char| !c.is_ascii_digit()).any(is_overlong) {
-        return Err("The input has a whole number that is too large to send exactly.".to_owned());
+        return Err(TOO_LARGE.to_owned());
     }
     Ok(input)
+}
+
+/// The text of an input that was parsed elsewhere, where a huge number may have lost digits.
+pub(super) fn exact_text(input: &Value) -> Result<String, Failure> {
+    if has_huge_float(input) {
+        return Err(Failure::new(Code::InvalidInput, TOO_LARGE));
+    }
+    Ok(input.to_string())
 }
 
 fn has_huge_float(value: &Value) -> bool {

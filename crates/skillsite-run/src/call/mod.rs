@@ -15,6 +15,7 @@ mod input;
 mod log;
 mod options;
 mod output;
+mod script;
 mod secrets;
 mod ties;
 
@@ -25,4 +26,5 @@ pub use endpoint::{Content, Request};
 pub use failure::{Blame, Code, Details, Failure};
 pub use log::Log;
 pub use options::{Options, Progress, Timeouts};
+pub use script::{ScriptOutput, run_script};
 pub use ties::KeyTie;

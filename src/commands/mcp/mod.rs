@@ -3,6 +3,9 @@
 //! A host keeps this process for days, while opened sites hold on to the date, to an outage and to
 //! the settings. So they are opened anew every little while, and after any failure.
 
+mod problems;
+mod runner;
+
 use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     thread,
@@ -11,13 +14,15 @@ use std::{
 
 use skillsite_client::{Error, Ranking, Sites};
 use skillsite_mcp::Backend;
-use skillsite_model::{Date, Problem, ProblemCode, registry::Registry};
+use skillsite_model::{Date, Problem, registry::Registry};
 
 use super::{
     model::{ModelArgs, Wanted},
-    site::{self, SiteArgs, hints},
+    site::{self, SiteArgs},
 };
 use crate::failure::Outcome;
+use problems::{to_problem, unusable_settings};
+use runner::SiteRunner;
 
 /// How long opened sites are used. A site that hangs costs one timeout in this time.
 const SESSION: Duration = Duration::from_secs(30);
@@ -26,6 +31,9 @@ const WAIT_FOR_VECTORS: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Also offer tools that call skills and run their scripts; the host asks you for consent
+    #[arg(long)]
+    allow_calls: bool,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
@@ -48,8 +56,9 @@ pub(crate) fn run(mut args: Args) -> Outcome {
         }
         None => {}
     }
+    let runner = args.allow_calls.then(|| SiteRunner(args.site.clone()));
     let sessions = Sessions { args: args.site, current: Mutex::default() };
-    Ok(skillsite_mcp::serve_stdio(SharedSessions(Arc::new(sessions)))?)
+    Ok(skillsite_mcp::serve_stdio(SharedSessions(Arc::new(sessions)), runner)?)
 }
 
 struct SharedSessions(Arc<Sessions>);
@@ -129,20 +138,6 @@ impl Backend for SharedSessions {
         let sessions = Arc::clone(&self.0);
         skillsite_mcp::run_blocking(move || sessions.answer(query)).await
     }
-}
-
-fn to_problem(error: &Error) -> Box<Problem> {
-    let mut problem = error.to_problem();
-    // Only the user can mend a login, and needs to hear how.
-    if let (Error::Refused { .. }, Some(hint)) = (error, hints::for_error(error)) {
-        problem.hint = format!("Tell the user: {hint}.");
-    }
-    Box::new(problem)
-}
-
-fn unusable_settings(failure: impl ToString) -> Box<Problem> {
-    let detail = site::quoted(&failure.to_string());
-    Box::new(Problem::new(ProblemCode::SiteError, detail, "Tell the user."))
 }
 
 #[cfg(test)]
