@@ -21,6 +21,7 @@ const TOKEN_VARIABLE: &str = "SKILLSITE_TOKEN";
 pub(crate) struct SiteArgs {
     /// A site's name, the URL of a server or a static host, or a dist folder [default: all named
     /// sites]
+    #[arg(help_heading = None)]
     site: Option<Operand>,
     #[command(flatten)]
     pub(crate) access: Access,
