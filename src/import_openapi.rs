@@ -74,7 +74,7 @@ fn import(
     let _lock = FolderLock::acquire(root)?;
     // A draft holds its id too, and only a preview reads drafts.
     let selection = Selection { source: Some(root.clone()), date: None };
-    let project = Project::open(selection, Purpose::Preview)?;
+    let project = Project::open(selection, Purpose::ReadWithDrafts)?;
     let taken = &project.ids(progress)?;
     Ok(Import { document, file, options, root, taken, limits: &project.options.limits }.run())
 }

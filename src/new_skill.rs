@@ -61,7 +61,8 @@ pub fn create(
     };
     fs_err::create_dir_all(&root)?;
     // A draft holds its id too, and only a preview reads drafts.
-    let project = Project::open(Selection { source: Some(root), date: None }, Purpose::Preview)?;
+    let project =
+        Project::open(Selection { source: Some(root), date: None }, Purpose::ReadWithDrafts)?;
     let skills = project.read(progress)?.skills;
     if let Some(skill) = skills.iter().find(|skill| skill.id == *id) {
         return Err(Error::Taken(id.clone(), project.root.join(&skill.file.path)));

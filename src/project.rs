@@ -34,7 +34,9 @@ pub enum Purpose {
         /// The audience whose site is checked.
         audience: Option<String>,
     },
-    /// To show the author every skill, drafts and internal ones included.
+    /// To know of every skill, drafts and internal ones included.
+    ReadWithDrafts,
+    /// To show the author what a release would publish.
     Preview,
     /// To build the site.
     Build(BuildOverrides),
@@ -264,7 +266,7 @@ fn read_options(settings: &Settings, out: &Path, purpose: &Purpose) -> Options {
     Options {
         skip: Some(skip.to_owned()),
         nested_skills: settings.nested_skills,
-        include_withheld: matches!(purpose, Purpose::Preview),
+        include_withheld: matches!(purpose, Purpose::ReadWithDrafts),
         keep: settings.keep.clone(),
         limits: settings.limits,
     }

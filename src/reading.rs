@@ -56,6 +56,21 @@ impl Project {
         release::release(source, ledger, &self.policy, self.calendar, request, progress)
     }
 
+    /// What `release` would make of the source, with the drafts beside it. Nothing is written.
+    pub(crate) fn preview(&self) -> Result<release::Preview, ReadError> {
+        let (source, ledger) = self.read_with_ledger(&self.policy, &())?;
+        let mut drafts = None;
+        if !source.drafts.is_empty() {
+            let released = ledger.as_ref().map(Ledger::released_ids).unwrap_or_default();
+            let mut read = source.read_drafts(&self.options, &released)?;
+            self.judge(&mut read, &self.policy);
+            drafts = Some(read);
+        }
+        let mut preview = release::preview(source, drafts, ledger, &self.policy, self.calendar);
+        preview.catalog.warn_of_released_credentials(&self.policy, self.calendar.today);
+        Ok(preview)
+    }
+
     /// Makes the repairs that findings carry, and counts them for each file that changed.
     pub fn repair(&self, progress: &dyn Progress) -> io::Result<BTreeMap<String, usize>> {
         let _lock = FolderLock::acquire(&self.root)?;

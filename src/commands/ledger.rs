@@ -46,15 +46,25 @@ fn id_and_range(text: &str) -> Result<(SkillId, Option<Range>), String> {
 }
 
 pub(super) fn report(consequences: &Consequences) {
+    for (_, warning) in warnings(consequences) {
+        console::warning(warning);
+    }
+}
+
+/// Each consequence in words, with the skill that it befalls.
+pub(super) fn warnings(consequences: &Consequences) -> Vec<(&SkillId, String)> {
+    let mut warnings = Vec::new();
     for (id, version, day) in &consequences.sunsets {
-        console::warning(format!("{id} {version} and earlier now retire on {day}"));
+        warnings.push((id, format!("{id} {version} and earlier now retire on {day}")));
     }
     for (id, day) in &consequences.left_empty {
-        console::warning(match day {
+        let warning = match day {
             Some(day) => format!("{id} will have no version left from {day}"),
             None => format!("{id} has no version left"),
-        });
+        };
+        warnings.push((id, warning));
     }
+    warnings
 }
 
 pub(super) fn ask_to_publish(project: &Project) {

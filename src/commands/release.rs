@@ -110,26 +110,40 @@ fn report_merge(branch: &str, reconciled: &Reconciled) {
 }
 
 fn warn_of(released: &Released) {
+    for (warning, hint) in warnings(released) {
+        console::warning(warning);
+        if let Some(hint) = hint {
+            console::hint(hint);
+        }
+    }
+}
+
+/// What its author should know of a new version, each with what to do about it, if anything.
+pub(super) fn warnings(released: &Released) -> Vec<(String, Option<String>)> {
     let Released { id, version, status, heritage, left_behind, .. } = released;
+    let mut warnings = Vec::new();
     match heritage {
-        Some(Heritage::General) => {
-            console::warning(format!("{id} is {status}, and so is {version}"));
-            console::hint(format!("`skillsite restore {id}` makes it active again"));
-        }
-        Some(Heritage::TextOf(old)) => {
-            console::warning(format!("{id} {version} is {status}: it still has the text of {old}"));
-            console::hint(format!("mend that text, or run `skillsite restore {id}@{version}`"));
-        }
-        Some(Heritage::PartOf(old)) => console::warning(format!(
-            "{id} {version} is served, and keeps some of the text of the retired {old}"
+        Some(Heritage::General) => warnings.push((
+            format!("{id} is {status}, and so is {version}"),
+            Some(format!("`skillsite restore {id}` makes it active again")),
+        )),
+        Some(Heritage::TextOf(old)) => warnings.push((
+            format!("{id} {version} is {status}: it still has the text of {old}"),
+            Some(format!("mend that text, or run `skillsite restore {id}@{version}`")),
+        )),
+        Some(Heritage::PartOf(old)) => warnings.push((
+            format!("{id} {version} is served, and keeps some of the text of the retired {old}"),
+            None,
         )),
         None => {}
     }
     for dependant in left_behind {
-        console::warning(format!(
+        let warning = format!(
             "{id} {version} leaves behind {dependant}; the old major stays while it is needed"
-        ));
+        );
+        warnings.push((warning, None));
     }
+    warnings
 }
 
 pub(super) fn describe(released: &Released) -> String {

@@ -1,16 +1,23 @@
-//! A site that shows the skills as they are being edited, rebuilt on every save.
+//! A site that shows what `release` would make of the skills, rebuilt on every save.
 
 mod saves;
+mod watched;
 
 use std::{
-    io,
+    collections::{HashMap, HashSet},
+    io, mem,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use saves::Saves;
 pub use saves::Watching;
 use skillsite_build::Mode;
-use skillsite_ledger::{Catalog, Unreleased};
+use skillsite_ledger::{
+    Catalog,
+    release::{self, DraftVersion, Summary},
+};
+use skillsite_model::SkillId;
 use skillsite_source::{Diagnostic, ReadError};
 
 use crate::project::{self, Project, Purpose, Selection};
@@ -37,27 +44,60 @@ pub struct Preview {
     selection: Selection,
     out: PathBuf,
     saves: Saves,
+    /// The main files of the drafts that the folder shows.
+    shown_drafts: HashSet<String>,
 }
 
 /// What one reading of the source came to.
 pub struct Rebuild {
     /// The source folder, which the settings may have changed.
     pub root: PathBuf,
-    /// The skills and their findings. A large one takes a while to free, so tell the pages first.
-    pub catalog: Catalog,
-    /// What became of the site.
+    /// What `release` would find.
+    pub findings: Vec<Diagnostic>,
+    /// The findings about drafts, which stop no release.
+    pub draft_findings: Vec<Diagnostic>,
+    /// What `release` would record.
+    pub summary: Summary,
+    /// What is shown although `release` would leave it out.
+    pub drafts: Vec<DraftVersion>,
+    /// The id of each skill without errors, by its main file.
+    pub ids: HashMap<String, SkillId>,
+    /// The site that this reading gives. A large one takes a while to free.
+    pub site: Arc<PreviewSite>,
+    /// What became of the folder.
     pub effect: Effect,
 }
 
-/// What a rebuild did to the site.
+/// What a rebuild did to the folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     /// The source has errors, so the last good site stays.
     HeldBack,
-    /// The site was up to date.
+    /// It was up to date.
     Unchanged,
     /// Files were written.
     Changed,
+}
+
+/// All that is needed to make the files that a preview's folder lacks.
+pub struct PreviewSite {
+    catalog: Catalog,
+    options: skillsite_build::Options,
+    out: PathBuf,
+}
+
+impl PreviewSite {
+    /// Whether it has no version of any skill.
+    pub fn is_empty(&self) -> bool {
+        self.catalog.versions.is_empty()
+    }
+
+    /// The file at a path, if it is one of those that are made only on request.
+    pub fn make_file(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
+        // It reads only from the folder, so a failure means that a later rebuild has changed that.
+        skillsite_build::preview_file(&self.catalog, &self.options, &self.out, path)
+            .map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))
+    }
 }
 
 impl Preview {
@@ -66,11 +106,12 @@ impl Preview {
         let project = Project::open(selection.clone(), Purpose::Preview)?;
         // Watching starts before reading, so that no save falls between the two.
         let (saves, watching) = Saves::watch(&project)?;
-        let preview = Self { selection, out: out.to_owned(), saves };
-        let catalog = project.catalog(Unreleased::AsReleased, &())?;
+        let mut preview =
+            Self { selection, out: out.to_owned(), saves, shown_drafts: HashSet::new() };
+        let mut first = preview.read(project)?;
         // There is no last good site yet, so the skills without errors stand in for it.
-        let effect = preview.write(&project, &catalog)?;
-        Ok((preview, Rebuild { root: project.root, catalog, effect }, watching))
+        first.effect = preview.write(&first)?;
+        Ok((preview, first, watching))
     }
 
     /// Waits until the source is worth reading again. It is false once [`Watching`] is dropped.
@@ -82,18 +123,42 @@ impl Preview {
     pub fn rebuild(&mut self) -> Result<Rebuild, Error> {
         let project = Project::open(self.selection.clone(), Purpose::Preview)?;
         self.saves.follow(&project)?;
-        let catalog = project.catalog(Unreleased::AsReleased, &())?;
-        let effect = if catalog.diagnostics.iter().any(Diagnostic::is_error) {
-            Effect::HeldBack
-        } else {
-            self.write(&project, &catalog)?
-        };
-        Ok(Rebuild { root: project.root, catalog, effect })
+        let mut rebuild = self.read(project)?;
+        if !rebuild.findings.iter().any(Diagnostic::is_error) && !self.would_lose_draft(&rebuild) {
+            rebuild.effect = self.write(&rebuild)?;
+        }
+        Ok(rebuild)
     }
 
-    fn write(&self, project: &Project, catalog: &Catalog) -> Result<Effect, Error> {
-        let report =
-            skillsite_build::build(catalog, &project.build_options, &self.out, Mode::Write, &())?;
+    fn read(&self, project: Project) -> Result<Rebuild, ReadError> {
+        let release::Preview { mut catalog, summary, drafts, draft_findings } =
+            project.preview()?;
+        let working = catalog.versions.iter().filter_map(|version| version.working.as_ref());
+        let ids = working.map(|skill| (skill.file.path.clone(), skill.id.clone())).collect();
+        let findings = mem::take(&mut catalog.diagnostics);
+        let site = PreviewSite { catalog, options: project.build_options, out: self.out.clone() };
+        Ok(Rebuild {
+            root: project.root,
+            findings,
+            draft_findings,
+            summary,
+            drafts,
+            ids,
+            site: Arc::new(site),
+            effect: Effect::HeldBack,
+        })
+    }
+
+    /// A broken draft stops no release, so it holds the preview back only to keep its own page.
+    fn would_lose_draft(&self, rebuild: &Rebuild) -> bool {
+        let errors = rebuild.draft_findings.iter().filter(|finding| finding.is_error());
+        errors.filter_map(|error| error.skill.as_ref()).any(|path| self.shown_drafts.contains(path))
+    }
+
+    fn write(&mut self, rebuild: &Rebuild) -> Result<Effect, Error> {
+        let PreviewSite { catalog, options, out } = &*rebuild.site;
+        let report = skillsite_build::build(catalog, options, out, Mode::Write, &())?;
+        self.shown_drafts = rebuild.drafts.iter().map(|draft| draft.path.clone()).collect();
         Ok(if report.written.is_empty() { Effect::Unchanged } else { Effect::Changed })
     }
 }

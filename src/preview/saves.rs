@@ -1,16 +1,18 @@
-//! Hears of changes to the source folder, to the settings, and to the files that exclude parts of it.
+//! Hears of changes to the files that a build reads, and tells when a save is over.
 
 use std::{
-    collections::BTreeSet,
-    env, fs, io,
-    path::{Path, PathBuf},
-    sync::mpsc::{self, Receiver, Sender},
+    io,
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, Sender},
+    },
     time::{Duration, Instant},
 };
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::{project::Project, settings};
+use super::watched::{Change, Watched};
+use crate::project::Project;
 
 /// An editor saves in several steps. They are over when none has come for this long.
 const QUIET: Duration = Duration::from_millis(8);
@@ -21,9 +23,7 @@ const RETRY: Duration = Duration::from_millis(250);
 
 #[derive(PartialEq)]
 enum Signal {
-    Saved,
-    /// The source folder may now be another one, or events were lost.
-    Moved,
+    Changed(Change),
     Stop,
 }
 
@@ -61,7 +61,7 @@ impl Saves {
             if signal == Signal::Stop {
                 return false;
             }
-            self.has_moved |= signal == Signal::Moved;
+            self.has_moved |= signal == Signal::Changed(Change::Moved);
             if started.elapsed() > LONGEST_BURST {
                 break;
             }
@@ -81,60 +81,36 @@ impl Saves {
 }
 
 fn watcher(project: &Project, sender: Sender<Signal>) -> io::Result<RecommendedWatcher> {
-    let (here, root) =
-        (fs::canonicalize(env::current_dir()?)?, fs_err::canonicalize(&project.root)?);
-    let (settings, out) = (here.join(settings::FILE), here.join(&project.out));
-    let control_files = skillsite_source::control_files(&root)?;
-    let control_folders: BTreeSet<PathBuf> =
-        control_files.iter().filter_map(|file| Some(file.parent()?.to_owned())).collect();
-    let places = Places { root: root.clone(), settings, out, control_files };
-    let handler = move |event: notify::Result<Event>| {
-        let signal = event.map_or(Some(Signal::Moved), |event| places.signal(&event));
-        // The receiver goes only when the command ends.
-        let _ = signal.map(|signal| sender.send(signal));
+    let watched = Arc::new(Watched::of(project)?);
+    let handler = {
+        let watched = watched.clone();
+        move |event| {
+            if let Some(change) = change_in(event, &watched) {
+                // The receiver goes only when the command ends.
+                let _ = sender.send(Signal::Changed(change));
+            }
+        }
     };
+    let refused =
+        |cause| io::Error::other(format!("cannot watch {}: {cause}", project.root.display()));
     // A link is published only if it stays inside the source, where its target is watched anyway.
     let config =
         Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
-    let start = || {
-        let mut watcher = RecommendedWatcher::new(handler, config)?;
-        // Editors replace a file rather than write to it, so it is the folders that are watched.
-        let outer =
-            [here.as_path()].into_iter().chain(root.parent().filter(|it| it.starts_with(&here)));
-        for folder in outer.filter(|folder| !folder.starts_with(&root)) {
-            watcher.watch(folder, RecursiveMode::NonRecursive)?;
-        }
-        for folder in control_folders.iter().filter(|folder| !folder.starts_with(&root)) {
-            // A folder far above may be closed to this user, and the preview works without it.
-            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
-        }
-        watcher.watch(&root, RecursiveMode::Recursive)?;
-        notify::Result::Ok(watcher)
-    };
-    start().map_err(|cause| {
-        io::Error::other(format!("cannot watch {}: {cause}", project.root.display()))
-    })
-}
-
-struct Places {
-    root: PathBuf,
-    settings: PathBuf,
-    out: PathBuf,
-    control_files: Vec<PathBuf>,
-}
-
-impl Places {
-    fn signal(&self, event: &Event) -> Option<Signal> {
-        let has = |is_wanted: &dyn Fn(&Path) -> bool| event.paths.iter().any(|it| is_wanted(it));
-        if event.need_rescan() || has(&|path| path == self.root || path == self.settings) {
-            return Some(Signal::Moved);
-        }
-        has(&|path| self.is_source(path) || self.control_files.iter().any(|file| file == path))
-            .then_some(Signal::Saved)
+    let mut watcher = RecommendedWatcher::new(handler, config).map_err(refused)?;
+    for folder in watched.outer_folders() {
+        // A folder far above may be closed to this user, and the preview works without it.
+        let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
     }
+    watcher.watch(&watched.root, RecursiveMode::Recursive).map_err(refused)?;
+    Ok(watcher)
+}
 
-    fn is_source(&self, path: &Path) -> bool {
-        let inside = path.strip_prefix(&self.root);
-        inside.is_ok_and(|inside| !inside.starts_with(".git")) && !path.starts_with(&self.out)
+fn change_in(event: notify::Result<Event>, watched: &Watched) -> Option<Change> {
+    match event {
+        Ok(event) if !event.need_rescan() => {
+            event.paths.iter().filter_map(|path| watched.change_at(path)).max()
+        }
+        // Events were lost.
+        _ => Some(Change::Moved),
     }
 }

@@ -11,6 +11,7 @@ mod error;
 mod options;
 mod overlay;
 mod pipeline;
+mod preview;
 mod profiles;
 mod published;
 mod purge;
@@ -24,6 +25,7 @@ pub use compare::{Difference, differences};
 pub use emit::ecosystem::MarketplaceName;
 pub use error::{Error, RefusedOutput};
 pub use options::{Options, Outputs};
+pub use preview::preview_file;
 pub use profiles::profiles;
 pub use purge::paths_that_show;
 use rayon::prelude::*;
@@ -48,7 +50,8 @@ pub fn build(
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
     let site = Site { catalog, options };
-    let dist = Dist::open(out, mode)?;
+    let mut dist = Dist::open(out, mode)?;
+    dist.is_scratch = options.is_preview;
     if mode == Mode::Write && !options.is_preview {
         dist.check_audience(options.audience.as_deref())?;
         dist.check_releases(catalog, options.date)?;

@@ -23,7 +23,8 @@ pub struct Options {
     pub description: String,
     /// Which optional outputs are written.
     pub outputs: Outputs,
-    /// Whether this is a preview, which only a browser and the API read.
+    /// Whether this is a preview, which only a browser and the API read. Its build leaves some
+    /// files to [`preview_file`](crate::preview_file).
     pub is_preview: bool,
     /// The audience to which the catalog was narrowed, if any.
     pub audience: Option<String>,

@@ -40,7 +40,12 @@ impl Emitted<'_> {
 
 impl<'a> Pipeline<'a> {
     pub(crate) fn new(site: Site<'a>) -> Self {
-        Self { site, emitters: emit::all(site) }
+        Self::of(site, emit::all(site))
+    }
+
+    /// A pipeline of only these emitters.
+    pub(crate) fn of(site: Site<'a>, emitters: Emitters<'a>) -> Self {
+        Self { site, emitters }
     }
 
     /// Puts the files of every skill, on all cores. The result is in the order of the catalog.
@@ -76,7 +81,10 @@ impl<'a> Pipeline<'a> {
             emitter.skill(&skill, &output)?;
         }
         let latest = skill.latest.map(|latest| (latest.skill, latest.document));
-        let words = latest.as_ref().map(|(skill, _)| body_words(skill.body())).unwrap_or_default();
+        let words = match &latest {
+            Some((skill, _)) if !self.site.options.is_preview => body_words(skill.body()),
+            _ => BodyWords::default(),
+        };
         Ok(Emitted { part: output.finish(), versions: skill.list, latest, words })
     }
 

@@ -18,7 +18,7 @@
 //! | `hosting` | Which audience's site a request is for |
 //! | `service` | One request: `access`, then `routes` or `mcp`, then `metrics` and `log` |
 //! | `http` | Validators, codings, caching and parameters |
-//! | `preview` | Pages that reload themselves and show errors, for an author |
+//! | `preview` | Pages that reload themselves and show findings, for an author |
 //! | `snapshot` | The site as a `Registry`, for one attempt at one request |
 //! | `attempt`, `scheduler` | Which thread an attempt runs on |
 //! | `library`, `watch` | Which site is being served, and reloading |
@@ -58,5 +58,7 @@ pub use ipnet::IpNet;
 pub use net::TargetFixer;
 use options::EventHandler;
 pub use options::{Event, LogTarget, ModelLoader, Options};
+pub use preview::{PreviewReport, PreviewWarning};
 pub use server::{Server, Stopper};
 pub use service::Service;
+pub use site::{FileMaker, PreviewExtras, UnreleasedMark};

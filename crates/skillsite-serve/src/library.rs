@@ -14,7 +14,7 @@ use crate::{
     Error,
     attempt::{Attempt, Thread},
     embedding::Embedding,
-    site::Site,
+    site::{PreviewExtras, Site},
     snapshot::Snapshot,
     store::Store,
 };
@@ -66,12 +66,16 @@ impl Library {
 
     /// Loads the folder again. On an error the present site stays.
     pub(crate) fn reload(&self) -> Result<(), Error> {
+        self.reload_with(None)
+    }
+
+    pub(crate) fn reload_with(&self, preview: Option<Arc<PreviewExtras>>) -> Result<(), Error> {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         let previous = self.site.load_full();
         let stamp = Stamp::at(&previous.folder.join(layout::MANIFEST));
         let site = Site::load(&previous.folder, Some(&previous), Date::at((self.clock)()))?;
         check_audience(&site, self.audience.as_deref())?;
-        self.site.store(Arc::new(site));
+        self.site.store(Arc::new(site.with_preview(preview)));
         self.embed();
         *loaded = stamp;
         Ok(())

@@ -7,7 +7,7 @@ use skillsite_log::COUNTS_LOADS_HEADER;
 use skillsite_model::{Problem, ProblemCode, layout, registry::RegistryError};
 
 use crate::{
-    Error, Event, Options,
+    Error, Event, Options, PreviewExtras, PreviewReport,
     access::{AGENT_ID, Gate},
     attempt::{AttemptError, Thread},
     embedding::Embedding,
@@ -127,14 +127,19 @@ impl Service {
     }
 
     /// Loads dist again, and blocks until the new site is being served. On an error the last good
-    /// one stays. Only a preview needs this; another server notices a rebuild by itself.
+    /// one stays. A [`Server`](crate::Server) notices a rebuild by itself.
     pub fn reload(&self) -> Result<(), Error> {
         self.0.library.reload()
     }
 
-    /// Has the open pages of a preview catch up with the site, and show these errors, if any.
-    pub fn announce(&self, errors: String) {
-        self.0.preview.announce(errors);
+    /// Like [`Self::reload`], for a preview, whose server watches nothing.
+    pub fn reload_preview(&self, extras: PreviewExtras) -> Result<(), Error> {
+        self.0.library.reload_with(Some(Arc::new(extras)))
+    }
+
+    /// Has the open pages of a preview catch up with the site, and show this report.
+    pub fn announce(&self, report: PreviewReport) {
+        self.0.preview.announce(report);
     }
 
     /// Answers one request from the client at `peer`. It needs a tokio runtime with timers.

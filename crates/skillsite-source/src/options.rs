@@ -11,7 +11,7 @@ pub struct Options {
     pub skip: Option<PathBuf>,
     /// Whether a SKILL.md inside another skill is a skill of its own.
     pub nested_skills: bool,
-    /// Whether skills marked `draft` or `internal` are read too, for a preview.
+    /// Whether skills marked `draft` or `internal` are read too.
     pub include_withheld: bool,
     /// Exact paths to publish although git ignores them, or they look secret, generated or installed.
     pub keep: Vec<String>,

@@ -48,10 +48,36 @@ impl Source {
         released: &ReleasedIds,
         progress: &dyn Progress,
     ) -> Result<Self, ReadError> {
+        Self::read_chosen(root, options, released, progress, |_| true)
+    }
+
+    /// Reads the skills that this source withholds, as if they were its only ones.
+    pub fn read_drafts(
+        &self,
+        options: &Options,
+        released: &ReleasedIds,
+    ) -> Result<Self, ReadError> {
+        let paths: HashSet<&str> = self.drafts.iter().map(|draft| draft.path.as_str()).collect();
+        let options = Options { include_withheld: true, ..options.clone() };
+        let is_draft = |path: &str| paths.contains(path);
+        let mut drafts = Self::read_chosen(&self.root, &options, released, &(), is_draft)?;
+        // What concerns the folder as a whole was found the first time.
+        drafts.diagnostics.retain(|finding| finding.skill.as_deref().is_some_and(is_draft));
+        Ok(drafts)
+    }
+
+    fn read_chosen(
+        root: &Path,
+        options: &Options,
+        released: &ReleasedIds,
+        progress: &dyn Progress,
+        is_chosen: impl Fn(&str) -> bool,
+    ) -> Result<Self, ReadError> {
         let mut diagnostics = Vec::new();
         let tree = Tree::list(root, options, &mut diagnostics)
             .map_err(|cause| ReadError { root: root.to_owned(), cause })?;
-        let (mains, boundaries) = folder::discover(&tree, options, &mut diagnostics);
+        let (mut mains, boundaries) = folder::discover(&tree, options, &mut diagnostics);
+        mains.retain(|main| is_chosen(&main.file.path));
         let bundler = Bundler { tree: &tree, boundaries: &boundaries, options };
 
         progress.start("Reading", mains.len());

@@ -1,10 +1,12 @@
 //! `skillsite dev`: builds into a scratch folder on every save, and serves that.
 
-use std::{net::SocketAddr, path::PathBuf, thread, time::Instant};
+mod wording;
 
-use skillsite::preview::{Effect, Error, Preview, Rebuild};
+use std::{net::SocketAddr, sync::Arc, thread, time::Instant};
+
+use skillsite::preview::{Effect, Error, Preview, PreviewSite, Rebuild};
 use skillsite_model::text::count;
-use skillsite_serve::{Options, Server, Service};
+use skillsite_serve::{Options, PreviewExtras, Server, Service};
 use skillsite_source::Diagnostic;
 
 use super::{
@@ -16,9 +18,6 @@ use crate::{
     failure::{Failure, Outcome},
     findings,
 };
-
-/// How many errors a page shows. The terminal has them all.
-const MAX_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -47,9 +46,10 @@ pub(crate) fn run(args: Args) -> Outcome {
     };
     let server = Server::bind(&out, &options, drop).map_err(serve::explain)?;
     let service = server.services().remove(0);
+    let mut reporter = Reporter { service: &service, served: None, printed: None };
     let root = first.root.display().to_string();
-    let mut reporter = Reporter { service: &service, reported: None };
-    reporter.report(Verdict::on(first));
+    reporter.show(&first)?;
+    reporter.print(first);
     let skills = count(service.skill_count(), "skill");
     console::note(format!("Previewing {skills} from {root}; each save rebuilds, and Ctrl-C stops"));
     console::data(format!("http://{}/", server.address()))?;
@@ -57,11 +57,9 @@ pub(crate) fn run(args: Args) -> Outcome {
     thread::scope(|scope| {
         scope.spawn(move || {
             while preview.wait_for_save() {
-                let verdict = match reporter.rebuild(&mut preview) {
-                    Ok(rebuild) => Verdict::on(rebuild),
-                    Err(failure) => Verdict::Failed(failure.to_string()),
-                };
-                reporter.report(verdict);
+                if let Err(failure) = reporter.rebuild(&mut preview) {
+                    reporter.fail(&failure);
+                }
             }
         });
         server.run();
@@ -77,76 +75,96 @@ fn failure(error: Error) -> Failure {
     }
 }
 
-/// What one reading of the source came to.
+/// What the terminal was last told, so that a save which changes none of it does not repeat it.
 #[derive(PartialEq)]
-enum Verdict {
-    /// The findings, and the source folder that they are in.
-    Read(Vec<Diagnostic>, PathBuf),
-    Failed(String),
+enum Printed {
+    Findings(Vec<Diagnostic>),
+    NoSkills,
+    Failure(String),
 }
 
-impl Verdict {
-    fn on(rebuild: Rebuild) -> Self {
-        Self::Read(rebuild.catalog.diagnostics, rebuild.root)
-    }
-
-    fn print(&self) {
+impl Printed {
+    fn has_errors(&self) -> bool {
         match self {
-            Self::Read(found, root) if found.iter().any(Diagnostic::is_error) => {
-                findings::failure(found, root, "the preview stays as it is").report();
-            }
-            Self::Read(found, root) => drop(findings::sum_up(found, root)),
-            Self::Failed(failure) => console::note(failure.trim_end()),
+            Self::Findings(found) => found.iter().any(Diagnostic::is_error),
+            Self::NoSkills => false,
+            Self::Failure(_) => true,
         }
     }
-
-    /// The errors as plain text; empty if there are none.
-    fn errors(&self) -> String {
-        let (found, root) = match self {
-            Self::Read(found, root) => (found, root),
-            Self::Failed(failure) => return failure.clone(),
-        };
-        let mut errors = found.iter().filter(|finding| finding.is_error());
-        let mut shown: Vec<_> = errors.by_ref().take(MAX_SHOWN).map(|it| it.render(root)).collect();
-        let others = errors.count();
-        shown.extend((others > 0).then(|| format!("The terminal shows {others} more.")));
-        anstream::adapter::strip_str(&shown.join("\n\n")).to_string()
-    }
 }
 
-/// Keeps the terminal and the open pages up to date.
+/// Keeps the server, the open pages and the terminal up to date.
 struct Reporter<'a> {
     service: &'a Service,
-    reported: Option<Verdict>,
+    /// Held here too, so that the old site is freed only after the pages were told of the new one.
+    served: Option<Arc<PreviewSite>>,
+    printed: Option<Printed>,
 }
 
 impl Reporter<'_> {
-    /// Rebuilds the site, and serves it if it is good.
-    fn rebuild(&self, preview: &mut Preview) -> Outcome<Rebuild> {
+    fn rebuild(&mut self, preview: &mut Preview) -> Outcome {
         let started = Instant::now();
         let rebuild = preview.rebuild().map_err(failure)?;
-        match rebuild.effect {
-            Effect::HeldBack => return Ok(rebuild),
-            Effect::Unchanged => {}
-            Effect::Changed => {
-                self.service.reload()?;
-            }
-        }
-        self.service.announce(String::new());
-        let had_errors = self.reported.as_ref().is_some_and(|last| !last.errors().is_empty());
-        if rebuild.effect == Effect::Changed || had_errors {
+        self.show(&rebuild)?;
+        let is_news = match rebuild.effect {
+            Effect::HeldBack => false,
+            Effect::Unchanged => self.printed.as_ref().is_some_and(Printed::has_errors),
+            Effect::Changed => true,
+        };
+        if is_news {
             let skills = count(self.service.skill_count(), "skill");
             console::note(format!("Rebuilt {skills} in {} ms", started.elapsed().as_millis()));
         }
-        Ok(rebuild)
+        self.print(rebuild);
+        Ok(())
     }
 
-    /// Tells the terminal and the pages, unless they know already.
-    fn report(&mut self, verdict: Verdict) {
-        if self.reported.as_ref() != Some(&verdict) {
-            verdict.print();
-            self.service.announce(verdict.errors());
-            self.reported = Some(verdict);
+    /// Serves the new site, unless it is held back, and tells the pages.
+    fn show(&mut self, rebuild: &Rebuild) -> Outcome {
+        if rebuild.effect == Effect::HeldBack {
+            self.service.announce(wording::report(rebuild));
+            return Ok(());
+        }
+        let site = rebuild.site.clone();
+        self.service.reload_preview(PreviewExtras {
+            make_file: Box::new(move |path: &str| site.make_file(path)),
+            marks: wording::marks(rebuild),
+        })?;
+        self.service.announce(wording::report(rebuild));
+        self.served = Some(rebuild.site.clone());
+        Ok(())
+    }
+
+    fn print(&mut self, rebuild: Rebuild) {
+        let is_empty = wording::has_no_skills(&rebuild);
+        let Rebuild { root, findings: mut found, draft_findings, effect, .. } = rebuild;
+        found.extend(draft_findings);
+        let now = if is_empty { Printed::NoSkills } else { Printed::Findings(found.clone()) };
+        if self.printed.as_ref() == Some(&now) {
+            return;
+        }
+        if now.has_errors() {
+            let consequence = match effect {
+                Effect::HeldBack => "the preview stays as it is",
+                Effect::Unchanged | Effect::Changed => "the preview leaves out what has one",
+            };
+            findings::failure(&found, &root, consequence).report();
+        } else {
+            findings::sum_up(&found, &root);
+        }
+        if is_empty {
+            console::hint(source::NO_SKILL_HINT);
+        }
+        self.printed = Some(now);
+    }
+
+    fn fail(&mut self, failure: &Failure) {
+        let text = failure.to_string().trim_end().to_owned();
+        self.service.announce(wording::report_of_failure(&text));
+        let now = Printed::Failure(text.clone());
+        if self.printed.as_ref() != Some(&now) {
+            console::note(text);
+            self.printed = Some(now);
         }
     }
 }

@@ -38,8 +38,10 @@ impl Emitter for Index<'_> {
     }
 
     fn finish(&self, output: &Output) -> io::Result<()> {
-        let words = WordFile { skills: self.words.take_by_id() };
-        self.site.put_listing(output, layout::WORDS, &words)?;
+        if !self.site.options.is_preview {
+            let words = WordFile { skills: self.words.take_by_id() };
+            self.site.put_listing(output, layout::WORDS, &words)?;
+        }
         let (skills, mut cues) = CueFile::split(self.profiles.take());
         cues.has_words = self.site.options.signer.is_some();
         self.site.put_listing(output, layout::CUES, &cues)?;

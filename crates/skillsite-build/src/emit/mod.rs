@@ -8,6 +8,7 @@ mod documents;
 pub(crate) mod ecosystem;
 mod emitter;
 mod index;
+mod lists_only;
 mod llms;
 mod packages;
 mod signing;
@@ -23,11 +24,27 @@ pub(crate) fn all(site: Site<'_>) -> Emitters<'_> {
     }
     if outputs.llms {
         emitters.push(Box::new(llms::Summary(site)));
-        emitters.push(Box::new(llms::FullText(site)));
+    }
+    if outputs.llms && !site.options.is_preview {
+        emitters.extend(full_text(site));
     }
     emitters.extend(ecosystem::emitters(site));
-    if outputs.browse {
-        emitters.extend(browse::emitters(site));
+    if site.options.is_preview {
+        for emitter in pages(site) {
+            emitters.push(Box::new(lists_only::ListsOnly(emitter)));
+        }
+    } else if outputs.browse {
+        emitters.extend(pages(site));
     }
     emitters
+}
+
+/// The emitters of the catalogue for people.
+pub(crate) fn pages(site: Site<'_>) -> Emitters<'_> {
+    browse::emitters(site)
+}
+
+/// The emitter of `llms-full.txt`.
+pub(crate) fn full_text(site: Site<'_>) -> Emitters<'_> {
+    vec![Box::new(llms::FullText(site))]
 }

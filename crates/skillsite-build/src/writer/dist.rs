@@ -28,6 +28,8 @@ pub(crate) struct Dist {
     pub(super) root: PathBuf,
     pub(super) staging: PathBuf,
     pub(super) mode: Mode,
+    /// Whether nobody else writes here, so that the manifest can be trusted.
+    pub(crate) is_scratch: bool,
     pub(super) owned: Owned,
     pub(super) staged_folders: Mutex<HashSet<Box<str>, foldhash::fast::RandomState>>,
     was_created: bool,
@@ -45,6 +47,7 @@ impl Dist {
             root: root.to_owned(),
             staging: root.join(STAGING),
             mode,
+            is_scratch: false,
             owned: if root.exists() { Owned::read(root)? } else { Owned::default() },
             staged_folders: Mutex::default(),
             was_created,

@@ -110,8 +110,9 @@ impl<'a> Output<'a> {
             // Only the top level can hold a file that is the user's and just what we would write.
             None => dist.owned.contains(path.as_str()) || !path.as_str().contains('/'),
         };
-        let can_stay = may_be_there
-            && holds(&on_disk(), pieces, entry.size, executable, dist.mode).unwrap_or(false);
+        let is_trusted = dist.is_scratch && dist.owned.manifest.contains_key(&path);
+        let is_on_disk = || holds(&on_disk(), pieces, entry.size, executable, dist.mode);
+        let can_stay = may_be_there && (is_trusted || is_on_disk().unwrap_or(false));
         if !can_stay {
             if dist.mode == Mode::Write {
                 Self::stage(dist, &path, pieces, executable).map_err(|error| {

@@ -1,6 +1,7 @@
 //! Telling that a file in dist can stay.
 //!
-//! The manifest alone is never trusted to say so, since a file may have been edited by hand.
+//! Only in a preview's own folder is the manifest trusted to say so. Elsewhere, a file may have
+//! been edited by hand.
 
 use std::{
     fs::{self, File},

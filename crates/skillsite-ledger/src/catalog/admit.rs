@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use skillsite_model::{Bump, SkillId, text::shell_word};
-use skillsite_source::{Diagnostic, WorkingSkill, rules};
+use skillsite_source::{Diagnostic, Skill, WorkingSkill, rules};
 
 use crate::{
     plan::{DroppedNumbers, Next, Purpose},
@@ -28,6 +28,8 @@ pub enum Unreleased {
 pub(crate) enum Goal<'a> {
     Build(Unreleased),
     Release(&'a Recording<'a>),
+    /// A release of everything, which takes the consent to a new major for granted.
+    Preview,
 }
 
 /// How changes are released.
@@ -49,13 +51,14 @@ impl<'a> Goal<'a> {
         match self {
             Self::Build(_) => Purpose::Build,
             Self::Release(it) => Purpose::Release { asked: it.bump, dropped: it.dropped },
+            Self::Preview => Purpose::Release { asked: None, dropped: None },
         }
     }
 
     /// The skills that were asked for by name.
     pub(super) fn only(self) -> &'a [SkillId] {
         match self {
-            Self::Build(_) => &[],
+            Self::Build(_) | Self::Preview => &[],
             Self::Release(recording) => recording.only,
         }
     }
@@ -77,11 +80,9 @@ impl<'a> Goal<'a> {
                 return Err(unasked_major(root, working, &next).into());
             }
             Self::Release(recording) => {
-                let skill = working.with_version(&next.version).map_err(|error| {
-                    rules::VERSION_BUMP.on(&working.file.path, error.to_string())
-                })?;
-                (skill, recording.note_for(&working.id))
+                (numbered(working, &next)?, recording.note_for(&working.id))
             }
+            Self::Preview => (numbered(working, &next)?, None),
         };
         Ok(Addition { working: working.clone(), skill, next, note })
     }
@@ -94,6 +95,12 @@ impl Recording<'_> {
             None => self.dropped_notes?.get(id).cloned(),
         }
     }
+}
+
+/// The skill as it is released, with its new number in its text.
+fn numbered(working: &WorkingSkill, next: &Next) -> Result<Arc<Skill>, Box<Diagnostic>> {
+    let skill = working.with_version(&next.version);
+    skill.map_err(|error| rules::VERSION_BUMP.on(&working.file.path, error.to_string()).into())
 }
 
 /// The error for a change that was not released, with the command that releases it.

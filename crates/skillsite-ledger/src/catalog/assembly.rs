@@ -159,7 +159,7 @@ impl Assembly {
         goal: Goal,
     ) {
         let published = match goal {
-            Goal::Build(_) => None,
+            Goal::Build(_) | Goal::Preview => None,
             Goal::Release(recording) => recording.published,
         };
         self.versions = version::all_released(ledger);

@@ -87,6 +87,13 @@ impl Catalog {
         version::of_skill(&self.versions, id)
     }
 
+    /// The version of a skill that its author is working on: the newest that is not released, or
+    /// else the newest that stands in the source.
+    pub fn edited_version(&self, id: &SkillId) -> Option<&Version> {
+        let in_source = self.versions_of(id).iter().filter(|version| version.working.is_some());
+        in_source.min_by_key(|version| version.is_frozen).map(|edited| &edited.version)
+    }
+
     /// The number by which a client tells a skill's older files from its newer ones. Every event
     /// raises it, and neither a rebuild nor the clock changes it. Without a ledger it is 0.
     pub fn state_of(&self, id: &SkillId) -> u64 {

@@ -68,6 +68,8 @@ pub struct Released {
     pub deprecates: Option<(Version, Option<Date>)>,
     /// For a new major: the active versions that still need an older one.
     pub left_behind: Vec<Dependant>,
+    /// Whether it is a major that nobody asked for, which only a preview lets through.
+    pub needs_consent: bool,
     working: Arc<WorkingSkill>,
 }
 
@@ -140,10 +142,12 @@ pub fn record(
     if assembly.has_errors() {
         return Err(Error::Invalid(assembly.diagnostics));
     }
-    Ok(summarize(assembly, calendar.today))
+    let (summary, _) = summarize(assembly, calendar.today);
+    Ok(summary)
 }
 
-fn summarize(assembly: Assembly, today: Date) -> Summary {
+/// What an assembly adds, and all its versions.
+pub(super) fn summarize(assembly: Assembly, today: Date) -> (Summary, Vec<CatalogVersion>) {
     let Assembly { versions, before, added, diagnostics } = assembly;
     let mut released = Vec::with_capacity(added.len());
     for (addition, heritage) in added {
@@ -152,7 +156,7 @@ fn summarize(assembly: Assembly, today: Date) -> Summary {
     name_dependants(&mut released, &versions, today);
     let mut consequences = Consequences::between(&before, &versions, today);
     consequences.sunsets.retain(|(id, ..)| new_major(&released, id).is_none());
-    Summary { released, consequences, diagnostics }
+    (Summary { released, consequences, diagnostics }, versions)
 }
 
 fn describe(
@@ -178,6 +182,7 @@ fn describe(
         changes: next.changes.listed(),
         deprecates: replaced.map(|old| (old.version.clone(), old.lifecycle.sunset())),
         left_behind: Vec::new(),
+        needs_consent: next.needs_consent,
         previous: next.previous,
         version: next.version,
         working,

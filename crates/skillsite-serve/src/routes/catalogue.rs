@@ -81,10 +81,11 @@ impl<'site> Get<'_, 'site> {
         self.exchange.audience == Audience::Author
     }
 
-    /// In a preview, a page gets the script that reloads it.
+    /// In a preview, a page gets its marks and the script that reloads it.
     fn page_to_send(&self, page: &[u8]) -> Vec<u8> {
         if self.is_preview() {
-            return preview::add_live_reload(page, &self.link(""), self.snapshot.site);
+            let path = super::path_of(self.request);
+            return preview::dress(page, &path, &self.link(""), self.snapshot.site);
         }
         page.to_vec()
     }

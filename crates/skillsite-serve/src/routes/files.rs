@@ -143,6 +143,10 @@ impl<'site> Get<'_, 'site> {
     /// The file at a path, or 404 if the manifest lists none.
     pub(super) fn stored(&self, path: &str) -> Attempt<Stored> {
         let Snapshot { site, store, thread, .. } = self.snapshot;
+        if site.makes(path) {
+            thread.may_block()?;
+            return Ok(Stored::Memory(store.keep(site.make(path)?.ok_or_else(unknown_path)?)?));
+        }
         let entry = site.manifest.files.get(path).ok_or_else(unknown_path)?;
         match site.resident(path) {
             Some(content) => Ok(Stored::Memory(content.clone())),

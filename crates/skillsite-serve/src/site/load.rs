@@ -67,6 +67,7 @@ impl Site {
             manifest,
             today,
             resident,
+            preview: None,
             next_sunset: None,
             ranker: Arc::default(),
         })

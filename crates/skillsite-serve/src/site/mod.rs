@@ -4,6 +4,7 @@
 //! has the same hash, so a request sees one state from its start to its end.
 
 mod load;
+mod preview;
 mod skill;
 mod sunset;
 
@@ -17,6 +18,7 @@ use std::{
 use bytes::Bytes;
 use foldhash::{HashMap, fast::RandomState};
 use indexmap::IndexMap;
+pub use preview::{FileMaker, PreviewExtras, UnreleasedMark};
 use serde::de::DeserializeOwned;
 pub(crate) use skill::{Release, Skill, start_of};
 use skillsite_model::{
@@ -46,6 +48,7 @@ pub(crate) struct Site {
     pub(crate) skills: IndexMap<SkillId, Arc<Skill>, RandomState>,
     /// A day on which every status is as it stands here.
     pub(crate) today: Date,
+    pub(crate) preview: Option<Arc<PreviewExtras>>,
     /// Documents and indexes, which never wait for the disk, and whatever an overlay changed.
     resident: HashMap<Sha256, Arc<Content>>,
     next_sunset: Option<SystemTime>,
@@ -65,7 +68,7 @@ impl Site {
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.manifest.files.contains_key(path)
+        self.manifest.files.contains_key(path) || self.makes(path)
     }
 
     /// The file, if it is one of those that stay in memory.
@@ -73,9 +76,11 @@ impl Site {
         self.resident.get(&self.manifest.files.get(path)?.sha256)
     }
 
-    /// The whole of a file that the manifest lists.
+    /// The whole of a file that the site has.
     pub(crate) fn read(&self, path: &str) -> io::Result<Bytes> {
-        let entry = self.manifest.files.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let Some(entry) = self.manifest.files.get(path) else {
+            return Ok(self.make(path)?.ok_or(io::ErrorKind::NotFound)?.into());
+        };
         match self.resident.get(&entry.sha256) {
             Some(content) => Ok(content.bytes.clone()),
             None => disk::read(&self.folder.join(path), entry).map(Bytes::from),

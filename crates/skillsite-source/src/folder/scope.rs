@@ -96,7 +96,11 @@ fn folders_above(root: &Path) -> Vec<&Path> {
 /// The files outside the source's own that decide what is read of it, whether they exist or not.
 /// `root` is absolute, and without links.
 pub fn control_files(root: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut files = git::control_files(root)?;
+    let mut files = git::control::files(root)?;
+    // These mark the top of a project and of a work tree.
+    for folder in [root].into_iter().chain(folders_above(root)) {
+        files.extend([folder.join(SETTINGS_FILE), folder.join(".git/HEAD")]);
+    }
     for folder in folders_above(root) {
         let names = [ignore_file::NAME, ".gitignore", ".gitattributes"];
         files.extend(names.iter().chain(&installed::LOCK_FILES).map(|name| folder.join(name)));

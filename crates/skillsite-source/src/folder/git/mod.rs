@@ -6,6 +6,7 @@
 pub(crate) mod blobs;
 pub(crate) mod command;
 mod config;
+pub(super) mod control;
 mod flags;
 pub(crate) mod log;
 mod unstored;
@@ -299,25 +300,4 @@ pub fn copy_ledger_at(root: &Path, revision: &str, copy: &Path) -> io::Result<()
 pub(crate) fn tracks(folder: &Path) -> io::Result<bool> {
     let folder = fs_err::canonicalize(folder)?;
     Ok(top_of(&folder).is_some() && !ask(&folder, &["ls-files"])?.is_empty())
-}
-
-/// Git's own files that decide how the source is read.
-pub(super) fn control_files(root: &Path) -> io::Result<Vec<PathBuf>> {
-    if top_of(root).is_none() {
-        return Ok(Vec::new());
-    }
-    let mut args = vec!["rev-parse"];
-    for name in ["index", "config", "info/exclude", "info/attributes"] {
-        args.extend(["--git-path", name]);
-    }
-    let mut files = Vec::new();
-    for line in ask(root, &args)?.lines() {
-        let file = root.join(line);
-        if let (Some(Ok(folder)), Some(name)) =
-            (file.parent().map(Path::canonicalize), file.file_name())
-        {
-            files.push(folder.join(name));
-        }
-    }
-    Ok(files)
 }

@@ -1,11 +1,14 @@
 //! `dev`: a preview that follows the source.
 
+mod browser;
+mod verdict;
+
 use std::{fs, io::Write};
 
 use serde_json::Value;
 
 use super::get_with;
-use crate::harness::{Project, Run, Server, eventually, repository, skill};
+use crate::harness::{Project, Server, eventually, skill};
 
 const SOURCE: &str = "skills/notes/SKILL.md";
 
@@ -41,8 +44,7 @@ fn a_save_is_served_and_a_waiting_page_is_told() {
     let server = dev(&project);
     let before = state(&server);
     let page = server.get("/browse/notes/").is(200);
-    let script =
-        format!("src=\"../../_preview/live.js\" data-site={}></script></head>", before["site"]);
+    let script = format!("live.js\" data-skill=\"notes\" data-site={}></script>", before["site"]);
     assert!(page.text().contains(&script), "{}", page.text());
     assert_eq!(page.header("cache-control"), Some("private, no-cache"));
     assert!(server.get("/_preview/live.js").is(200).text().contains("location.reload()"));
@@ -88,12 +90,13 @@ fn it_starts_with_an_error_or_with_no_skill() {
     let server = dev(project.remove("skills/broken").remove("skills/notes"));
     let page = get_with(&server, "/browse/later/", &[("accept", "text/html")]).is(404);
     assert!(page.text().contains("live.js"));
+    eventually("the hint is printed", || server.stderr().contains("skillsite new"));
     project.skill("later", "");
     comes_to_show(&server, "/browse/", "later");
     project.write("skills/later/deep/down/a.md", "First.");
-    comes_to_show(&server, "/skills/later/0.0.0/deep/down/a.md", "First.");
+    comes_to_show(&server, "/skills/later/1.0.0/deep/down/a.md", "First.");
     project.write("skills/later/deep/down/a.md", "Second.");
-    comes_to_show(&server, "/skills/later/0.0.0/deep/down/a.md", "Second.");
+    comes_to_show(&server, "/skills/later/1.0.0/deep/down/a.md", "Second.");
 
     project.remove("skills").run("dev --listen 127.0.0.1:0").fails().says("skillsite init");
 }
@@ -164,18 +167,6 @@ fn stopping_it_leaves_nothing_behind() {
 }
 
 #[test]
-#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
-fn a_browser_reloads_and_shows_errors() {
-    let project = notes();
-    let server = dev(&project);
-    let mut node = project.program("node");
-    Run::of(
-        node.arg(repository("tests/clients/browser/preview.mjs")).args([&server.url(), SOURCE]),
-    )
-    .ok();
-}
-
-#[test]
 fn a_change_to_what_git_ignores_is_followed() {
     let project = notes();
     project.git("init").ok();
@@ -187,4 +178,48 @@ fn a_change_to_what_git_ignores_is_followed() {
     eventually("the ignored file is gone", || !is_served());
     project.git("add --force skills/notes/extra.txt").ok();
     eventually("the tracked file is back", is_served);
+}
+
+#[test]
+fn files_that_come_to_decide_what_is_read_are_followed() {
+    let project = notes();
+    project.write("skills/notes/a.txt", "x").write("skills/notes/b.txt", "x");
+    project.write("skillsite.toml", "").write(".gitignore", "a.txt\n");
+    let server = dev(project.skill("theirs", ""));
+    let comes_to_lack = |target: &str, text: &str| {
+        eventually(&format!("{text} is gone"), || !server.get(target).text().contains(text));
+    };
+    comes_to_show(&server, "/skills/notes.json", "a.txt");
+    project.git("init").ok();
+    comes_to_lack("/skills/notes.json", "a.txt");
+
+    project.write("elsewhere/ignore", "");
+    project.git("config core.excludesFile elsewhere/ignore").ok();
+    project.edit(SOURCE, "The body", "A new body");
+    comes_to_show(&server, "/skills/notes.json", "A new body");
+    project.write("elsewhere/ignore", "b.txt\n");
+    comes_to_lack("/skills/notes.json", "b.txt");
+
+    project.write(".clawhub/lock.json", r#"{"skills": {"theirs": {}}}"#);
+    comes_to_lack("/api/skills", "theirs");
+}
+
+#[cfg(unix)]
+#[test]
+fn settings_are_followed_through_a_link() {
+    let project = notes();
+    project.write("common/settings.toml", "title = 'First'");
+    let server = dev(project.link("skillsite.toml", "common/settings.toml"));
+    project.write("common/settings.toml", "title = 'Second'");
+    comes_to_show(&server, "/browse/notes/", "Second");
+}
+
+#[test]
+fn the_last_good_page_outlives_the_files_that_it_was_made_from() {
+    let project = notes();
+    let server = dev(project.write("skills/notes/guide.md", "Good."));
+    project.edit(SOURCE, "name: notes", "name: a\nname: b");
+    eventually("the error is shown", || !errors(&server).is_empty());
+    project.remove("skills/notes/guide.md");
+    assert!(server.get("/browse/notes/").is(200).text().contains("guide.md"));
 }
