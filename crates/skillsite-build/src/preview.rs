@@ -52,6 +52,10 @@ fn pages(site: Site, id: &SkillId, out: &Path) -> io::Result<Contents> {
         if version.working.is_some() && published::served(version, site.options.date).is_some() {
             read_from_dist(version, out);
         }
+        if !version.is_released() {
+            // With today's date, it would look released.
+            version.lifecycle.released = None;
+        }
     }
     let site = Site { catalog: &catalog, ..site };
     let pipeline = Pipeline::of(site, emit::pages(site));

@@ -126,7 +126,7 @@ pub(crate) fn publish<'a>(
                 let published = PublishedVersion {
                     is_latest: latest.is_some_and(is_this),
                     is_newest_of_major: newest_of_major.is_some_and(is_this),
-                    ..publish_version(version, content)?
+                    ..publish_version(version, content, options)?
                 };
                 emit(&published)?;
                 set_hash(&mut entry, published.json_hash, options);
@@ -177,6 +177,7 @@ pub(crate) fn version_entry(version: &CatalogVersion, date: Date) -> VersionEntr
 fn publish_version<'a>(
     version: &CatalogVersion,
     skill: &'a Skill,
+    options: &Options,
 ) -> io::Result<PublishedVersion<'a>> {
     let body = OnceLock::new();
     let mut rendered = match &version.document {
@@ -207,18 +208,23 @@ fn publish_version<'a>(
         json_hash: Sha256::of(&json),
         document,
         json,
-        files: files(main, skill)?,
+        files: files(main, skill, options)?,
         is_latest: false,
         is_newest_of_major: false,
     })
 }
 
-fn files<'a>(main: PublishedFile<'a>, skill: &'a Skill) -> io::Result<Vec<PublishedFile<'a>>> {
+fn files<'a>(
+    main: PublishedFile<'a>,
+    skill: &'a Skill,
+    options: &Options,
+) -> io::Result<Vec<PublishedFile<'a>>> {
     let mut files = vec![main];
     let mut total = 0;
     for file in &skill.files {
         total += file.entry.size;
-        let bytes = if total <= HELD_BYTES {
+        // A preview reads only the files that have changed, and those just once.
+        let bytes = if total <= HELD_BYTES && !options.is_preview {
             Bytes::Held(file.read()?.into())
         } else {
             Bytes::OnDisk(file)

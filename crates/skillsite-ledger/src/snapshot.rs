@@ -78,6 +78,11 @@ impl Snapshot {
         })
     }
 
+    /// The name under which it is stored.
+    pub(crate) fn hash(&self) -> Sha256 {
+        Sha256::of(&self.to_bytes())
+    }
+
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         to_json(&Stored {
             source: self.source,

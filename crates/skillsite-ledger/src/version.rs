@@ -52,6 +52,11 @@ pub struct CatalogVersion {
 }
 
 impl CatalogVersion {
+    /// Whether the ledger on disk has it.
+    pub fn is_released(&self) -> bool {
+        self.is_frozen
+    }
+
     /// What the resolver asks of a candidate.
     pub fn version_and_status(&self, today: Date) -> (&Version, Status) {
         (&self.version, self.lifecycle.status_on(today))

@@ -44,7 +44,8 @@ fn mark_of_draft(DraftVersion { id, version, key, .. }: &DraftVersion) -> Unrele
         Some(key) => format!("`{key}` is set"),
         None => "it has a template's description".to_owned(),
     };
-    let text = format!("A release leaves it out while {condition}. It would then be {version}.");
+    let text =
+        format!("A release leaves it out while {condition}. Once finished, it is {version}.");
     UnreleasedMark { id: id.clone(), label: "Draft", text }
 }
 
@@ -55,8 +56,8 @@ fn mark_of_release(released: &Released) -> UnreleasedMark {
             "It breaks {previous}, so it becomes {version} only with \
              `skillsite release --only {id} --major`."
         ),
-        Some(previous) => format!("`skillsite release` would make it {version}, after {previous}."),
-        None => format!("`skillsite release` would make it {version}."),
+        Some(previous) => format!("A release would make it {version}, after {previous}."),
+        None => format!("A release would make it {version}."),
     };
     UnreleasedMark { id: id.clone(), label: "Unreleased", text }
 }

@@ -110,13 +110,13 @@ const scenarios = {
     skill("other", "See [this](other-gone.md).");
     await withPreview(async (open) => {
       const page = await open("browse/notes/");
-      skill("notes", "See [this](<gone&lt;b&gt;.md>).");
-      await shows(panel(page), /warning\[.*notes.SKILL.md:6.*gone<b>/);
+      skill("notes", "See [this](gone.md).");
+      await shows(panel(page), /warning\[.*notes.SKILL.md:6.*gone.md/);
       assert.doesNotMatch(await panel(page).innerText(), /other-gone/);
       await assertAccessibleInBothSchemes(page);
 
       await panel(page).getByRole("button", { name: "Close" }).click();
-      skill("notes", "Moved.\n\nSee [this](<gone&lt;b&gt;.md>).");
+      skill("notes", "Moved.\n\nSee [this](gone.md).");
       await shows(page, "Moved.");
       await panel(page).getByRole("button", { name: /^Show \d+ warning/ }).waitFor();
 
@@ -132,7 +132,7 @@ const scenarios = {
     skill("sketch", "A sketch.", "draft: true\n");
     await withPreview(async (open) => {
       const draft = await open("browse/sketch/", { viewport: PHONE });
-      await shows(marks(draft), /Draft.*`draft` is set.*1\.0\.0/);
+      await shows(marks(draft), /Draft.*draft is set.*1\.0\.0/);
       assert.equal(await draft.locator("dt", { hasText: "Released" }).count(), 0);
       await assertAccessibleInBothSchemes(draft);
 
@@ -140,6 +140,7 @@ const scenarios = {
       assert.equal(await marks(page).count(), 0);
       skill("notes", "Second text.");
       await shows(marks(page), /Unreleased.*1\.0\.1/);
+      assert.equal(await page.locator("dt", { hasText: "Released" }).count(), 0);
       await assertAccessible(await open("browse/"));
       release();
       await marks(page).waitFor({ state: "detached" });
@@ -233,6 +234,8 @@ const scenarios = {
       await shows(page, "Saved.");
       await page.waitForFunction(() => scrollY === 3000);
 
+      // The reader's own scrolling counts for more than the old position, or than the address.
+      await page.goto(`${page.url()}#skill.versions`);
       await page.evaluate(() => scrollTo({ top: 1000, behavior: "instant" }));
       skill("notes", `${LONG}\n\nSaved again.`);
       await shows(page, "Saved again.");

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use skillsite_model::{Range, Status, Unresolved, layout, to_json};
+use skillsite_model::{ManifestEntry, Range, Status, Unresolved, layout, to_json};
 
 use super::{Emitter, Site};
 use crate::{
@@ -17,11 +17,12 @@ impl Emitter for Documents<'_> {
         let document = &published.document;
         let (id, version) = (&document.id, &document.version);
         for file in &published.files {
-            output.put_file(
-                layout::file(id, version, file.entry.path.as_str()),
-                &file.entry,
-                &file.bytes()?,
-            )?;
+            let path = layout::file(id, version, file.entry.path.as_str());
+            if !output
+                .keep(&path, ManifestEntry { size: file.entry.size, sha256: file.entry.sha256 })
+            {
+                output.put_file(path, &file.entry, &file.bytes()?)?;
+            }
         }
         let put_document = |path| output.put_hashed(path, &published.json, published.json_hash);
         put_document(layout::document(id, version))?;

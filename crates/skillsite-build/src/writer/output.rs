@@ -86,6 +86,18 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Takes over a file that a scratch folder has already, without its bytes, and says whether it did.
+    pub(crate) fn keep(&self, path: &str, entry: ManifestEntry) -> bool {
+        let Some(dist) = self.dist.filter(|dist| dist.is_scratch) else { return false };
+        match dist.owned.manifest.get_key_value(path) {
+            Some((path, earlier)) if *earlier == entry => {
+                lock(&self.part).files.push((path.clone(), entry));
+                true
+            }
+            _ => false,
+        }
+    }
+
     pub(crate) fn finish(self) -> Part {
         self.part.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
@@ -97,6 +109,9 @@ impl<'a> Output<'a> {
         entry: ManifestEntry,
         executable: bool,
     ) -> io::Result<()> {
+        if self.keep(&path, entry) {
+            return Ok(());
+        }
         let path = RelativePath::try_from(path).map_err(io::Error::other)?;
         let Some(dist) = self.dist else {
             let mut part = lock(&self.part);
@@ -110,9 +125,8 @@ impl<'a> Output<'a> {
             // Only the top level can hold a file that is the user's and just what we would write.
             None => dist.owned.contains(path.as_str()) || !path.as_str().contains('/'),
         };
-        let is_trusted = dist.is_scratch && dist.owned.manifest.contains_key(&path);
-        let is_on_disk = || holds(&on_disk(), pieces, entry.size, executable, dist.mode);
-        let can_stay = may_be_there && (is_trusted || is_on_disk().unwrap_or(false));
+        let can_stay = may_be_there
+            && holds(&on_disk(), pieces, entry.size, executable, dist.mode).unwrap_or(false);
         if !can_stay {
             if dist.mode == Mode::Write {
                 Self::stage(dist, &path, pieces, executable).map_err(|error| {

@@ -77,7 +77,7 @@ impl History {
         changes: Vec<Change>,
     ) {
         if let Some(snapshot) = &snapshot {
-            record.snapshot = Some(Sha256::of(&snapshot.to_bytes()));
+            record.snapshot.get_or_insert_with(|| snapshot.hash());
             record.needs = snapshot.skill.definition.dependencies().collect();
         }
         if !changes.is_empty() {

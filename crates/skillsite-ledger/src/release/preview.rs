@@ -78,8 +78,7 @@ pub fn preview(
     unfinished.skills.append(&mut templates);
     let (draft_versions, draft_findings) = number(unfinished, &mut ledger, policy, calendar);
     let mut drafts = Vec::new();
-    for mut draft in draft_versions {
-        draft.lifecycle.released = None;
+    for draft in draft_versions {
         let path = draft.working.as_ref().map(|it| it.file.path.clone()).unwrap_or_default();
         let key = keys.get(&path).copied();
         drafts.push(DraftVersion {

@@ -125,6 +125,8 @@
     const end = document.documentElement.scrollHeight - innerHeight;
     const hasStayed = Math.abs(scrollY - Math.min(reached, end)) < 1;
     sessionStorage.setItem(SCROLL_KEY, String(hasStayed ? wanted : scrollY));
+    // The browser would put back the position of the short page, after ours.
+    history.scrollRestoration = "manual";
     location.reload();
   };
 
@@ -168,6 +170,10 @@
   // Pictures and the catalogue's own script may have changed the page's height by then.
   addEventListener("load", () => {
     if (scrollY === reached) restoreScroll();
+  });
+  // Back, and a reload by hand, are left to the browser.
+  addEventListener("pagehide", () => {
+    if (sessionStorage.getItem(SCROLL_KEY) === null) history.scrollRestoration = "auto";
   });
   follow();
 }

@@ -36,7 +36,7 @@ fn marks_of_skill(marks: &[UnreleasedMark], id: &SkillId) -> Markup {
     html! {
         @if !own.is_empty() {
             aside.preview-marks aria-label="Not released" {
-                @for mark in own { p { strong { (mark.label) "." } " " (mark.text) } }
+                @for mark in own { p { strong { (mark.label) "." } " " (with_code(&mark.text)) } }
             }
         }
     }
@@ -50,15 +50,24 @@ fn all_marks(marks: &[UnreleasedMark], root: &str) -> Markup {
                 details open[marks.len() <= MARKS_SHOWN] {
                     summary { "Not released yet: " (count(marks.len(), "version")) }
                     ul {
-                        @for UnreleasedMark { id, label, text } in marks {
+                        @for UnreleasedMark { id, text, .. } in marks {
                             li {
                                 a href={ (root) (layout::BROWSE) "/" (id) "/" } { (id) }
-                                ": " (label) ". " (text)
+                                ": " (with_code(text))
                             }
                         }
                     }
                 }
             }
+        }
+    }
+}
+
+/// What stands between backticks is set as code.
+fn with_code(text: &str) -> Markup {
+    html! {
+        @for (position, part) in text.split('`').enumerate() {
+            @if position % 2 == 1 { code { (part) } } @else { (part) }
         }
     }
 }
