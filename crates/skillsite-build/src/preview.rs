@@ -58,7 +58,7 @@ fn pages(site: Site, id: &SkillId, out: &Path) -> io::Result<Contents> {
         }
     }
     let site = Site { catalog: &catalog, ..site };
-    let pipeline = Pipeline::of(site, emit::pages(site));
+    let pipeline = Pipeline::of(site, emit::skill_pages(site));
     let mut emitted = pipeline.skill(catalog.versions_of(id), Output::in_memory())?;
     Ok(emitted.take_contents())
 }

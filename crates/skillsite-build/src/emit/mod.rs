@@ -8,11 +8,11 @@ mod documents;
 pub(crate) mod ecosystem;
 mod emitter;
 mod index;
-mod lists_only;
 mod llms;
 mod packages;
 mod signing;
 
+pub(crate) use browse::skill_pages;
 pub(crate) use emitter::{Emitter, Emitters, Gathered, Listed, Site};
 
 pub(crate) fn all(site: Site<'_>) -> Emitters<'_> {
@@ -29,19 +29,13 @@ pub(crate) fn all(site: Site<'_>) -> Emitters<'_> {
         emitters.extend(full_text(site));
     }
     emitters.extend(ecosystem::emitters(site));
-    if site.options.is_preview {
-        for emitter in pages(site) {
-            emitters.push(Box::new(lists_only::ListsOnly(emitter)));
-        }
-    } else if outputs.browse {
-        emitters.extend(pages(site));
+    if outputs.browse {
+        emitters.extend(browse::emitters(site));
+    }
+    if outputs.browse && !site.options.is_preview {
+        emitters.extend(skill_pages(site));
     }
     emitters
-}
-
-/// The emitters of the catalogue for people.
-pub(crate) fn pages(site: Site<'_>) -> Emitters<'_> {
-    browse::emitters(site)
 }
 
 /// The emitter of `llms-full.txt`.

@@ -3,6 +3,7 @@
 //! A site never changes. A rebuild or a sunset makes a new one, which shares with the old all that
 //! has the same hash, so a request sees one state from its start to its end.
 
+mod extras;
 mod load;
 mod preview;
 mod skill;
@@ -16,9 +17,9 @@ use std::{
 };
 
 use bytes::Bytes;
+pub use extras::{FileMaker, PreviewExtras, UnreleasedMark};
 use foldhash::{HashMap, fast::RandomState};
 use indexmap::IndexMap;
-pub use preview::{FileMaker, PreviewExtras, UnreleasedMark};
 use serde::de::DeserializeOwned;
 pub(crate) use skill::{Release, Skill, start_of};
 use skillsite_model::{

@@ -221,5 +221,8 @@ fn the_last_good_page_outlives_the_files_that_it_was_made_from() {
     project.edit(SOURCE, "name: notes", "name: a\nname: b");
     eventually("the error is shown", || !errors(&server).is_empty());
     project.remove("skills/notes/guide.md");
-    assert!(server.get("/browse/notes/").is(200).text().contains("guide.md"));
+    let page = server.get("/browse/notes/").is(200);
+    let (_, after) = page.text().split_once("href=\"guide_").unwrap();
+    let guide = format!("/browse/notes/guide_{}", after.split('"').next().unwrap());
+    assert!(server.get(&guide).is(200).text().contains("Good."));
 }

@@ -44,9 +44,10 @@ pub(super) fn version_anchor(version: &Version) -> String {
 /// The notice at the top of a page whose version is not simply the latest, and active.
 pub(super) fn banner(releases: &Releases, entry: &VersionEntry) -> Markup {
     let latest = releases.list.latest.as_ref();
+    let href = latest.and_then(|latest| releases.text_href(releases.get(latest)?));
     let way_to_latest = html! {
         @if let Some(latest) = latest.filter(|latest| **latest != entry.version) {
-            " The latest is " a href="./" { (latest) } "."
+            " The latest is " a href=[&href] { (latest) } "."
         }
     };
     html! {

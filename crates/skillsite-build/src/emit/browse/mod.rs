@@ -41,7 +41,10 @@ use self::{
     releases::{Releases, page_path, release_page},
 };
 use super::{Emitter, Emitters, Gathered, Listed, Site};
-use crate::{published::PublishedSkill, writer::Output};
+use crate::{
+    published::{PublishedSkill, PublishedVersion},
+    writer::Output,
+};
 
 const ASSETS: [(&str, &str); 3] = [
     ("site.css", concat!(include_str!("assets/site.css"), include_str!("assets/reading.css"))),
@@ -50,22 +53,20 @@ const ASSETS: [(&str, &str); 3] = [
 ];
 
 pub(super) fn emitters(site: Site<'_>) -> Emitters<'_> {
-    vec![Box::new(Catalogue {
-        site,
-        key: SiteKey::new(site.options),
-        rows: Gathered::default(),
-        profiles: Gathered::default(),
-    })]
+    vec![Box::new(Catalogue { site, rows: Gathered::default(), profiles: Gathered::default() })]
 }
 
-struct Catalogue<'a> {
+/// Apart from the rest, since a preview makes a skill's pages only when one is asked for.
+pub(crate) fn skill_pages(site: Site<'_>) -> Emitters<'_> {
+    vec![Box::new(SkillPages { site, key: SiteKey::new(site.options) })]
+}
+
+struct SkillPages<'a> {
     site: Site<'a>,
     key: SiteKey,
-    rows: Gathered<list::Row>,
-    profiles: Gathered<Profile>,
 }
 
-impl Emitter for Catalogue<'_> {
+impl Emitter for SkillPages<'_> {
     fn skill(&self, skill: &PublishedSkill, output: &Output) -> io::Result<()> {
         let releases = Releases::new(self.site, &skill.list);
         if self.site.options.outputs.extra_pages {
@@ -77,10 +78,19 @@ impl Emitter for Catalogue<'_> {
                 }
             }
         }
-        let page = skill::page(&releases, skill.latest.as_ref(), &self.key);
+        let page = skill::page(&releases, latest_if_shown(&releases, skill), &self.key);
         output.put(layout::page(releases.id()), page.as_bytes())
     }
+}
 
+/// The lists, the assets and the feed.
+struct Catalogue<'a> {
+    site: Site<'a>,
+    rows: Gathered<list::Row>,
+    profiles: Gathered<Profile>,
+}
+
+impl Emitter for Catalogue<'_> {
     fn list(&self, latest: &Listed) {
         self.rows.add(&latest.document.id, list::Row::from(latest.document));
         self.profiles.add(&latest.document.id, Profile::from(latest.document));
@@ -122,6 +132,14 @@ impl Emitter for Catalogue<'_> {
     }
 }
 
+/// The main page of a preview may show another version than the latest.
+fn latest_if_shown<'s, 'c>(
+    releases: &Releases,
+    skill: &'s PublishedSkill<'c>,
+) -> Option<&'s PublishedVersion<'c>> {
+    skill.latest.as_ref().filter(|latest| latest.document.version == releases.shown.version)
+}
+
 fn feed_path() -> String {
     format!("{BROWSE}/{}", frame::FEED)
 }
@@ -133,7 +151,7 @@ fn put_file_pages(releases: &Releases, skill: &PublishedSkill, output: &Output) 
     let others = releases.served.iter().filter(|release| !releases.is_shown(release));
     for release in shown.into_iter().chain(others) {
         // The latest version's files are in memory already, after its SKILL.md.
-        let latest = skill.latest.as_ref().filter(|_| releases.is_shown(release));
+        let latest = latest_if_shown(releases, skill).filter(|_| releases.is_shown(release));
         for (position, file) in release.skill.files.iter().enumerate() {
             let Some(name) = releases.file_page(file) else { continue };
             let path = page_path(releases.id(), &name);

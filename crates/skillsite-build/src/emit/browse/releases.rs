@@ -62,7 +62,8 @@ impl<'a> Releases<'a> {
                 served.push(Release { entry, skill, compared_with });
             }
         }
-        Self { site, list, shown: shown_version(list), served }
+        let shown = edited_version(site, list).unwrap_or_else(|| shown_version(list));
+        Self { site, list, shown, served }
     }
 
     pub(super) fn id(&self) -> &'a SkillId {
@@ -117,6 +118,15 @@ impl<'a> Releases<'a> {
             Some(other_file_page(file))
         }
     }
+}
+
+/// A preview opens on the text that its author is working on, be that a prerelease.
+fn edited_version<'a>(site: Site, list: &'a VersionList) -> Option<&'a VersionEntry> {
+    if !site.options.is_preview {
+        return None;
+    }
+    let edited = site.catalog.edited_version(&list.id)?;
+    list.versions.iter().find(|entry| entry.version == *edited && entry.status != Status::Retired)
 }
 
 /// The latest version; failing that a prerelease that is served; failing that the newest.
