@@ -48,7 +48,7 @@ impl Saves {
     /// Starts to watch a project.
     pub(super) fn watch(project: &Project) -> io::Result<(Self, Watching)> {
         let (sender, signals) = mpsc::channel();
-        let (watcher, watching) = (watcher(project, sender.clone())?, Watching(sender.clone()));
+        let (watcher, watching) = (watcher(project, &sender)?, Watching(sender.clone()));
         Ok((Self { signals, sender, watcher, has_moved: false }, watching))
     }
 
@@ -73,17 +73,18 @@ impl Saves {
     /// Watches the project's source folder anew if it may have been replaced.
     pub(super) fn follow(&mut self, project: &Project) -> io::Result<()> {
         if self.has_moved {
-            self.watcher = watcher(project, self.sender.clone())?;
+            self.watcher = watcher(project, &self.sender)?;
             self.has_moved = false;
         }
         Ok(())
     }
 }
 
-fn watcher(project: &Project, sender: Sender<Signal>) -> io::Result<RecommendedWatcher> {
+fn watcher(project: &Project, sender: &Sender<Signal>) -> io::Result<RecommendedWatcher> {
     let watched = Arc::new(Watched::of(project)?);
     let handler = {
         let watched = watched.clone();
+        let sender = sender.clone();
         move |event| {
             if let Some(change) = change_in(event, &watched) {
                 // The receiver goes only when the command ends.
@@ -97,11 +98,15 @@ fn watcher(project: &Project, sender: Sender<Signal>) -> io::Result<RecommendedW
     let config =
         Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
     let mut watcher = RecommendedWatcher::new(handler, config).map_err(refused)?;
-    for folder in watched.outer_folders() {
+    for folder in &watched.outer_folders {
         // A folder far above may be closed to this user, and the preview works without it.
         let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
     }
     watcher.watch(&watched.root, RecursiveMode::Recursive).map_err(refused)?;
+    // What changed while the watch was set up, as in the midst of `git init`, sent no event.
+    if !Watched::of(project).is_ok_and(|now| now == *watched) {
+        let _ = sender.send(Signal::Changed(Change::Moved));
+    }
     Ok(watcher)
 }
 

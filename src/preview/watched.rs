@@ -18,8 +18,11 @@ pub(super) enum Change {
 }
 
 /// All of them are absolute.
+#[derive(PartialEq)]
 pub(super) struct Watched {
     pub(super) root: PathBuf,
+    /// The folders besides the source whose own entries matter.
+    pub(super) outer_folders: BTreeSet<PathBuf>,
     out: PathBuf,
     /// The files that decide how the source is read, whether they exist or not.
     control_files: BTreeSet<PathBuf>,
@@ -37,18 +40,8 @@ impl Watched {
             control_files.extend(fs::canonicalize(&file));
             control_files.insert(in_real_folder(&file));
         }
-        Ok(Self { root, out: here.join(&project.out), control_files })
-    }
-
-    /// The folders besides the source whose own entries matter. Editors replace a file rather than
-    /// write to it, so a file is watched through its folder, or the nearest one that exists.
-    pub(super) fn outer_folders(&self) -> BTreeSet<&Path> {
-        let mut folders = BTreeSet::new();
-        for file in &self.control_files {
-            folders.extend(file.ancestors().skip(1).find(|folder| folder.is_dir()));
-        }
-        folders.retain(|folder| !folder.starts_with(&self.root));
-        folders
+        let outer_folders = outer_folders(&control_files, &root);
+        Ok(Self { root, outer_folders, out: here.join(&project.out), control_files })
     }
 
     /// `None` for a path that no build reads.
@@ -64,6 +57,17 @@ impl Watched {
         let inside = path.strip_prefix(&self.root).ok()?;
         (!inside.starts_with(".git") && !path.starts_with(&self.out)).then_some(Change::Saved)
     }
+}
+
+/// Editors replace a file rather than write to it, so a file is watched through its folder, or the
+/// nearest one that exists.
+fn outer_folders(files: &BTreeSet<PathBuf>, root: &Path) -> BTreeSet<PathBuf> {
+    let mut folders = BTreeSet::new();
+    for file in files {
+        let nearest = file.ancestors().skip(1).find(|folder| folder.is_dir());
+        folders.extend(nearest.filter(|folder| !folder.starts_with(root)).map(Path::to_owned));
+    }
+    folders
 }
 
 /// The path as events name it: without links or `..` in the folders that exist.
