@@ -126,10 +126,14 @@ fn a_browser_signs_in_with_a_token_as_the_password() {
     };
     // `s3cret:wrong`, and `s3cret` alone.
     for credentials in ["", "Basic czNjcmV0Ondyb25n", "Basic czNjcmV0", "Basic s3cret"] {
-        assert!(
-            visit(credentials).is(401).header("www-authenticate").unwrap().starts_with("Basic")
-        );
+        let refusal = visit(credentials).is(401);
+        assert!(refusal.header("www-authenticate").unwrap().starts_with("Basic"));
+        assert!(refusal.text().contains("<h1>Sign in</h1>"));
     }
+    let styles = get_with(&server, "/browse/site.css", &[("accept", "text/css")]).is(401);
+    let challenges = styles.headers.iter().filter(|(name, _)| name == "www-authenticate");
+    let challenges: Vec<_> = challenges.map(|(_, value)| value.as_str()).collect();
+    assert_eq!(challenges, ["Bearer", r#"Basic realm="skillsite""#]);
     // `me:s3cret`.
     let page = visit("Basic bWU6czNjcmV0").is(200);
     assert_eq!(page.header("cross-origin-resource-policy"), Some("same-origin"));

@@ -2,17 +2,13 @@
 
 mod guard;
 mod rate;
+mod refusal;
 mod tokens;
 
 use std::{net::IpAddr, sync::Arc, time::Instant};
 
-use hyper::{
-    HeaderMap,
-    header::{self, HeaderName},
-    http::request::Parts,
-};
+use hyper::{HeaderMap, header::HeaderName, http::request::Parts};
 use ipnet::IpNet;
-use skillsite_model::{Problem, ProblemCode};
 pub use tokens::{TokenHolder, Tokens};
 
 use self::{guard::Guard, rate::RateLimit};
@@ -70,11 +66,11 @@ impl Gate {
         if let Some(limit) = &self.addresses
             && let Err(wait) = limit.take(network(self.client(headers, peer)), Instant::now())
         {
-            return Some(too_fast("address", limit, wait));
+            return Some(refusal::too_fast(headers, "address", limit, wait));
         }
         if let Some(tokens) = &self.tokens {
             let Some(holder) = tokens.holder(headers) else {
-                return Some(unauthorized(negotiate::wants_html(headers)));
+                return Some(refusal::unauthorized(headers));
             };
             visit.note_token(holder.name.as_deref());
         }
@@ -83,7 +79,7 @@ impl Gate {
         limit
             .take(agent.as_bytes(), Instant::now())
             .err()
-            .map(|wait| too_fast("agent", limit, wait))
+            .map(|wait| refusal::too_fast(headers, "agent", limit, wait))
     }
 
     /// Refuses a request that a strange web page may have sent.
@@ -120,23 +116,4 @@ fn network(address: IpAddr) -> IpAddr {
         IpAddr::V4(_) => address,
         IpAddr::V6(address) => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
     }
-}
-
-fn unauthorized(is_browser: bool) -> Reply {
-    let (challenge, how) = match is_browser {
-        true => {
-            (r#"Basic realm="skillsite""#, "Sign in with any name, and a token as the password")
-        }
-        false => ("Bearer", "Send `Authorization: Bearer TOKEN`"),
-    };
-    let hint = format!("{how}. The site's operator gives out tokens.");
-    let problem = Problem::new(ProblemCode::Unauthorized, "This site needs a valid token.", hint);
-    Reply::problem(&problem).with_static(header::WWW_AUTHENTICATE, challenge)
-}
-
-fn too_fast(who: &str, limit: &RateLimit, wait: u64) -> Reply {
-    let detail = format!("This {who} has made over {} requests in a minute.", limit.per_minute);
-    let hint = format!("Wait {wait} s. If the same request keeps failing, stop and tell the user.");
-    let problem = Problem::new(ProblemCode::RateLimited, detail, hint);
-    Reply::problem(&problem).with(header::RETRY_AFTER, wait.into())
 }

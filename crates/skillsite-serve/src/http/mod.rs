@@ -173,6 +173,12 @@ impl Reply {
         self.with(name, HeaderValue::from_static(value))
     }
 
+    /// Adds a header beside those of the same name.
+    pub(crate) fn with_another(mut self, name: HeaderName, value: &'static str) -> Self {
+        self.0.headers_mut().append(name, HeaderValue::from_static(value));
+        self
+    }
+
     fn with_body(mut self, media_type: HeaderValue, body: Body) -> Self {
         *self.0.body_mut() = body;
         self.with(header::CONTENT_TYPE, media_type)

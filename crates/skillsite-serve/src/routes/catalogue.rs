@@ -1,6 +1,9 @@
 //! The pages for people.
 
-use hyper::{StatusCode, header};
+use hyper::{
+    StatusCode,
+    header::{self, HeaderName},
+};
 use maud::{DOCTYPE, html};
 use skillsite_log::Route;
 use skillsite_model::{
@@ -20,6 +23,10 @@ use crate::{
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'";
 
+/// Tells the script whether its commands need a token. The pages cannot say so, since they are the
+/// bytes of dist. It is sent either way, so that a 304 corrects what a cache holds.
+const NEEDS_TOKEN: HeaderName = HeaderName::from_static("x-needs-token");
+
 impl<'site> Get<'_, 'site> {
     pub(super) fn catalogue(&mut self, path: &str) -> Attempt<Reply> {
         self.visit.route = Route::File;
@@ -33,6 +40,10 @@ impl<'site> Get<'_, 'site> {
         if path == layout::BROWSE_ROWS {
             // This is how the script learns that there is a server to ask.
             return Ok(reply.with_static(header::LINK, "<../api/search>; rel=\"search\""));
+        }
+        if path.ends_with(".js") {
+            let is_private = self.exchange.audience == Audience::TokenHolders;
+            return Ok(reply.with_static(NEEDS_TOKEN, if is_private { "1" } else { "0" }));
         }
         Ok(reply)
     }
