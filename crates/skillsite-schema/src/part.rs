@@ -125,7 +125,7 @@ impl<'a> Part<'a> {
     }
 
     /// The schemas of the first items of an array, one for each position.
-    pub(crate) fn tuple(self) -> Vec<Self> {
+    pub fn tuple(self) -> Vec<Self> {
         self.list(if self.json["items"].is_array() { "items" } else { "prefixItems" })
     }
 

@@ -7,6 +7,7 @@ mod links;
 mod list;
 mod pages;
 mod reading;
+mod schemas;
 
 use crate::harness::fixtures::site_with_a_structured_skill as site;
 use crate::harness::{Project, skill};

@@ -55,6 +55,17 @@ outputs: string[]";
 }
 
 #[test]
+fn a_tool_shows_its_command() {
+    let project = Project::new();
+    let fields = "command: {script: run.sh, arguments: [--json], timeouts: {hard: 3s}}";
+    project.skill("a", fields).write("skills/a/run.sh", "#!/bin/sh\ncat\n").ok("build");
+    assert_eq!(
+        section(&page(&project, "a"), "command"),
+        "Command Runs run.sh --json Cut off after 3,000 ms"
+    );
+}
+
+#[test]
 fn the_facts_give_the_cost_and_the_dependencies() {
     let project = site();
     let tokens = &project.json("dist/skills/file-read.json")["tokens"];

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use serde_json::Value;
-use skillsite_model::{Definition, Endpoint, Example, JsonObject, Step, Timeouts};
+use skillsite_model::{Command, Definition, Endpoint, Example, JsonObject, Step, Timeouts};
 
 use super::{
     links::{linked_prose, skill_link},
@@ -30,6 +30,7 @@ pub(super) fn sections(
             "Endpoint",
             definition.endpoint.as_ref().map(endpoint).unwrap_or_default(),
         ),
+        ("skill.command", "Command", definition.command.as_ref().map(command).unwrap_or_default()),
         ("skill.errors", "Error codes", error_codes(definition)),
     ];
     html! { @for (anchor, title, content) in sections { (outline.section(anchor, title, content)) } }
@@ -79,7 +80,7 @@ fn steps(steps: &[Step], releases: &Releases) -> Markup {
             ol.steps {
                 @for step in steps {
                     li {
-                        @if let Some(action) = &step.action { p { (linked_prose(releases, action)) } }
+                        @if let Some(action) = &step.action { (text_with_code(action, releases)) }
                         @if let Some(skill) = &step.skill { (note("Skill", skill_link(releases.site.catalog, skill))) }
                         @if let Some(expected) = &step.expected { (note("Expected", prose(expected))) }
                         (notes(&step.extra))
@@ -87,6 +88,46 @@ fn steps(steps: &[Step], releases: &Releases) -> Markup {
                 }
             }
         }
+    }
+}
+
+/// A step's text, in which a fenced block is code to copy. The stylesheet keeps the line breaks.
+fn text_with_code(text: &str, releases: &Releases) -> Markup {
+    let mut blocks = Vec::new();
+    let mut rest = text;
+    while let Some(Fenced { before, language, code, after }) = Fenced::first_in(rest) {
+        blocks.push(html! {
+            (paragraph(before, releases))
+            pre tabindex="0" data-language=(language) { code { (code) } }
+        });
+        rest = after;
+    }
+    html! { @for block in blocks { (block) } (paragraph(rest, releases)) }
+}
+
+fn paragraph(text: &str, releases: &Releases) -> Markup {
+    let text = text.trim_matches('\n');
+    html! { @if !text.is_empty() { p { (linked_prose(releases, text)) } } }
+}
+
+/// A text, cut around a block between two lines that start with three backticks.
+struct Fenced<'a> {
+    before: &'a str,
+    language: &'a str,
+    code: &'a str,
+    after: &'a str,
+}
+
+impl<'a> Fenced<'a> {
+    fn first_in(text: &'a str) -> Option<Self> {
+        let (before, rest) = match text.strip_prefix("```") {
+            Some(rest) => ("", rest),
+            None => text.split_once("\n```")?,
+        };
+        let (language, rest) = rest.split_once('\n')?;
+        let (code, after) = rest.split_once("\n```")?;
+        let is_plain = !language.contains('`') && (after.is_empty() || after.starts_with('\n'));
+        is_plain.then_some(Self { before, language: language.trim(), code, after })
     }
 }
 
@@ -141,18 +182,33 @@ fn error_codes(definition: &Definition) -> Markup {
     table(&["Code", "Meaning", "Then"], rows)
 }
 
-fn endpoint(endpoint: &Endpoint) -> Markup {
-    let Timeouts { soft_ms, hard_ms, total_ms } = endpoint.timeouts.unwrap_or_default();
+fn command(command: &Command) -> Markup {
+    html! {
+        dl.pairs lang="en" {
+            dt { "Runs" } dd { code { (command.line()) } }
+            (timeouts(command.timeouts))
+        }
+    }
+}
+
+fn timeouts(timeouts: Option<Timeouts>) -> Markup {
+    let Timeouts { soft_ms, hard_ms, total_ms } = timeouts.unwrap_or_default();
     let limits = [("Slow after", soft_ms), ("Cut off after", hard_ms), ("In all", total_ms)];
+    html! {
+        @for (name, limit) in limits {
+            @if let Some(limit) = limit { dt { (name) } dd { (grouped(limit)) " ms" } }
+        }
+    }
+}
+
+fn endpoint(endpoint: &Endpoint) -> Markup {
     html! {
         dl.pairs lang="en" {
             dt { "Request" } dd { code { (endpoint.method) " " (endpoint.url) } }
             @for auth in &endpoint.auth {
                 dt { "Key" } dd { code { (auth.env) } @if auth.optional { " (optional)" } }
             }
-            @for (name, limit) in limits {
-                @if let Some(limit) = limit { dt { (name) } dd { (grouped(limit)) " ms" } }
-            }
+            (timeouts(endpoint.timeouts))
             @if let Some(retries) = endpoint.retries { dt { "Retries" } dd { (retries) } }
             @if let Some(is_idempotent) = endpoint.idempotent {
                 dt { "Safe to repeat" } dd { (yes_or_no(is_idempotent)) }

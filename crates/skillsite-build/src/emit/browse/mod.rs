@@ -22,6 +22,7 @@ mod provenance;
 mod release;
 mod releases;
 mod schema;
+mod schema_keywords;
 mod skill;
 mod wording;
 
