@@ -1,36 +1,20 @@
 // The catalogue as a reader uses it. The sites are made by tests/e2e/catalogue.
-// Usage: node catalogue.mjs SCENARIO URL|FOLDER
+// Usage: node catalogue.mjs SCENARIO FOLDER|URL [TOKEN]
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 
+import * as back from "./catalogue/back.mjs";
+import * as commands from "./catalogue/commands.mjs";
+import * as layout from "./catalogue/layout.mjs";
+import { filter, focused, ids, listed, tabTo } from "./catalogue/reader.mjs";
+import * as signIn from "./catalogue/sign-in.mjs";
 import { DESKTOP, PHONE, assertAccessible, assertFits, drive, host } from "./driver.mjs";
 
-const ids = (page) => page.locator(".skills .heading a").allTextContents();
-const focused = (page) => page.evaluate(() => document.activeElement.textContent);
-
-/** Waits until the list's status starts with the text, and gives the ids then shown. */
-async function listed(page, status) {
-  await page.waitForFunction(
-    (start) => document.querySelector(".status")?.textContent.startsWith(start),
-    status,
-  );
-  return ids(page);
-}
-
-async function filter(page, query, status) {
-  await page.getByRole("searchbox").fill(query);
-  return listed(page, status);
-}
-
-async function copied(page, block) {
-  await block.hover();
-  await block.getByRole("button", { name: "Copy" }).click();
-  await block.getByRole("button", { name: "Copied" }).waitFor();
-  return page.evaluate(() => navigator.clipboard.readText());
-}
-
 const scenarios = {
+  ...back,
+  ...commands,
+  ...layout,
+  ...signIn,
+
   async filter({ open, site }) {
     const page = await open("browse/");
     const all = ["audit", "file-read", "old-reader", "read"];
@@ -64,6 +48,16 @@ const scenarios = {
     assert.deepEqual(await filter(page, "帮我写一份周报", "1 of 3"), ["weekly"]);
     assert.deepEqual(await filter(page, "constructor", "0 of 3"), []);
     assert.deepEqual(await filter(page, "sch", "1 of 3"), ["schema"]);
+    await assertAccessible(page);
+  },
+
+  async retired({ open, site }) {
+    const page = await open("browse/");
+    assert.deepEqual(await filter(page, "gone", "0 of 4 match, and 1 not listed"), ["gone"]);
+    assert.equal(await page.locator(".skills .badge").textContent(), "retired");
+    await assertAccessible(page);
+    const link = await page.getByRole("link", { name: "gone" }).evaluate((a) => a.href);
+    assert.equal(link, `${site}browse/gone/`);
   },
 
   async typo({ open }) {
@@ -71,7 +65,7 @@ const scenarios = {
     assert.deepEqual(await filter(page, "desing", "1 of 3"), ["schema"]);
   },
 
-  async navigate({ open, site }) {
+  async navigate({ open, site, token }) {
     const page = await open("");
     await page.waitForURL(`${site}browse/`);
     await filter(page, "audit", "1 of 4");
@@ -91,7 +85,8 @@ const scenarios = {
     await page.waitForFunction(() => document.querySelector("img").naturalWidth > 0);
 
     const raw = await page.getByRole("link", { name: "Raw SKILL.md" }).evaluate((a) => a.href);
-    assert.match(await (await page.request.get(raw)).text(), /^---\nname: file-read\n/);
+    const headers = token ? { authorization: `Bearer ${token}` } : {};
+    assert.match(await (await page.request.get(raw, { headers })).text(), /^---\nname: file-read\n/);
     await page.getByRole("link", { name: "文件", exact: true }).click();
     assert.deepEqual(await listed(page, "1 of 4"), ["file-read"]);
   },
@@ -101,30 +96,31 @@ const scenarios = {
     await page.keyboard.press("Tab");
     assert.equal(await focused(page), "Skip to the content");
     await page.keyboard.type("/read\n");
-    await listed(page, "3 of 4");
+    const [, second] = await listed(page, "3 of 4");
     for (const key of ["/", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp"]) {
       await page.keyboard.press(key);
     }
-    assert.equal(await focused(page), "file-read");
+    assert.equal(await focused(page), second);
     await page.keyboard.press("Enter");
-    await page.waitForURL(`${site}browse/file-read/`);
-    for (let presses = 0; (await focused(page)) !== "Copy"; presses += 1) {
-      assert.ok(presses < 20, "Tab reaches a copy button");
-      await page.keyboard.press("Tab");
-    }
+    await page.waitForURL(`${site}browse/${second}/`);
+
+    await page.goto(`${site}browse/file-read/`);
+    await page.locator(".install .copy").first().waitFor();
+    await tabTo(page, "When to use", 15);
+    await tabTo(page, "Copy", 15);
     await page.keyboard.press("Enter");
     await page.getByRole("button", { name: "Copied" }).waitFor();
   },
 
-  // Runs the copied command too, as a shell would.
-  async copy({ open }) {
-    const page = await open("browse/file-read/");
-    const code = page.locator("article .copyable");
-    assert.equal(await code.locator(".comment").textContent(), "# <T> & more");
-    assert.equal(await copied(page, code), 'text = open("a").read()  # <T> & more');
-    const command = await copied(page, page.locator(".install .copyable").first());
-    const installer = spawn("sh", ["-c", command], { stdio: "inherit" });
-    assert.deepEqual(await once(installer, "exit"), [0, null]);
+  async nextPage({ open, site }) {
+    const page = await open("browse/");
+    await tabTo(page, "Next", 8);
+    await page.keyboard.press("Enter");
+    await page.waitForURL(`${site}browse/page_2.html`);
+    await assertAccessible(page);
+    await tabTo(page, "Skip the list", 10);
+    await page.keyboard.press("Enter");
+    await tabTo(page, "Previous", 1);
   },
 
   async accessible({ open }) {
@@ -206,5 +202,5 @@ const scenarios = {
   },
 };
 
-const [name, place] = process.argv.slice(2);
-await drive(place.startsWith("http://") ? `${place}/` : await host(place), scenarios[name]);
+const [name, place, token] = process.argv.slice(2);
+await drive(place.startsWith("http://") ? `${place}/` : await host(place), scenarios[name], token);

@@ -38,14 +38,39 @@ export async function host(folder) {
   return `http://127.0.0.1:${server.address().port}${SUB_PATH}`;
 }
 
-/** Runs a scenario. A console error, a dialog or a request that leaves the site fails it. */
-export async function drive(site, scenario) {
+/**
+ * Answers the browser's first prompt for a password as a person would, and cancels any other.
+ * Playwright's own credentials answer them all, which hides how often a reader is asked.
+ */
+async function signInOnce(page, password, onPromptAgain) {
+  const session = await page.context().newCDPSession(page);
+  let prompts = 0;
+  // A page that closes takes its requests with it.
+  const send = (method, parameters) => session.send(method, parameters).catch(() => {});
+  session.on("Fetch.requestPaused", ({ requestId }) => send("Fetch.continueRequest", { requestId }));
+  session.on("Fetch.authRequired", ({ requestId, request }) => {
+    prompts += 1;
+    let answer = { response: "ProvideCredentials", username: "reader", password };
+    if (prompts > 1) {
+      onPromptAgain(request.url);
+      answer = { response: "CancelAuth" };
+    }
+    send("Fetch.continueWithAuth", { requestId, authChallengeResponse: answer });
+  });
+  await session.send("Fetch.enable", { handleAuthRequests: true });
+}
+
+/**
+ * Runs a scenario, on a private site if there is a token. A console error, a dialog, a second
+ * prompt to sign in or a request that leaves the site fails it, unless it takes that from `faults`.
+ */
+export async function drive(site, scenario, token) {
   const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
   const browser = await chromium.launch({ executablePath, args });
   const faults = [];
 
-  async function open(path, options = {}) {
+  async function open(path, { password = token, ...options } = {}) {
     const permissions = ["clipboard-read", "clipboard-write"];
     const page = await browser.newPage({ viewport: DESKTOP, permissions, ...options });
     page.setDefaultTimeout(60_000);
@@ -56,14 +81,16 @@ export async function drive(site, scenario) {
       dialog.dismiss();
     });
     page.on("request", (request) => {
-      if (!request.url().startsWith(site)) faults.push(`${page.url()} loaded ${request.url()}`);
+      const url = request.url().replace(/^http:\/\/[^/]*@/, "http://");
+      if (!url.startsWith(site)) faults.push(`${page.url()} loaded ${url}`);
     });
-    await page.goto(site + path);
+    if (password) await signInOnce(page, password, (url) => faults.push(`asked again for ${url}`));
+    await page.goto(path.startsWith("http://") ? path : site + path);
     return page;
   }
 
   try {
-    await scenario({ open, site });
+    await scenario({ open, site, token, faults });
     assert.deepEqual(faults, []);
   } finally {
     await browser.close();

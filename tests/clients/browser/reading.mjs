@@ -1,6 +1,6 @@
 // The pages of files and versions, and the feed, as a reviewer uses them. The site is made by
 // tests/e2e/catalogue/reading.rs.
-// Usage: node reading.mjs URL|FOLDER
+// Usage: node reading.mjs FOLDER|URL [TOKEN]
 import assert from "node:assert/strict";
 
 import { DESKTOP, PHONE, assertAccessible, drive, host } from "./driver.mjs";
@@ -54,7 +54,7 @@ function readFeed(page) {
   });
 }
 
-const place = process.argv[2];
+const [place, token] = process.argv.slice(2);
 const site = place.startsWith("http") ? new URL(place).href : await host(place);
 await drive(site, async ({ open }) => {
   await readFilesAndVersions(await open("browse/notes/", { viewport: DESKTOP }));
@@ -66,4 +66,4 @@ await drive(site, async ({ open }) => {
   assert.ok(isWellFormed);
   await page.goto(entries.find(({ title }) => title === "notes 1.0.1 released").address);
   assert.match(await page.locator(":target").innerText(), /Quicker/);
-});
+}, token);

@@ -1,5 +1,5 @@
-//! The catalogue in headless Chromium. Each scenario is in `tests/clients/browser/catalogue.mjs`,
-//! and also fails on a console message or a request to another site.
+//! The catalogue in headless Chromium. `tests/clients/browser/catalogue.mjs` runs each scenario,
+//! which also fails on a console message, a request to another site or a second prompt to sign in.
 
 use std::{env, path::Path};
 
@@ -7,18 +7,33 @@ use super::{site, site_of};
 use crate::harness::fixtures::{built_from_corpus, hostile_site};
 use crate::harness::{Project, Run, repository};
 
-/// `place` is a server's URL, or a folder that is then hosted under a sub-path.
-fn drive(project: &Project, scenario: &str, place: &str) {
+const TOKEN: &str = "s3cret-0f-the-reader";
+
+/// `place` is a folder that is then hosted under a sub-path, or a server's URL and any token.
+fn drive(project: &Project, scenario: &str, place: &[&str]) {
     let binaries = Path::new(env!("CARGO_BIN_EXE_skillsite")).parent().unwrap();
     let mut node = project.program("node");
     node.env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap()));
-    node.arg(repository("tests/clients/browser/catalogue.mjs")).args([scenario, place]);
+    node.arg(repository("tests/clients/browser/catalogue.mjs")).arg(scenario).args(place);
     Run::of(&mut node).ok();
 }
 
-fn drive_on_both_hosts(project: &Project, scenario: &str) {
-    drive(project, scenario, "dist");
-    drive(project, scenario, &project.serve("").url());
+fn drive_on_a_private_site(project: &Project, scenario: &str) {
+    let server = project.write("tokens", TOKEN).serve("--token-file tokens");
+    drive(project, scenario, &[&server.url(), TOKEN]);
+}
+
+fn drive_on_every_host(project: &Project, scenario: &str) {
+    drive(project, scenario, &["dist"]);
+    drive(project, scenario, &[&project.serve("").url()]);
+    drive_on_a_private_site(project, scenario);
+}
+
+/// A built site with one skill, whose tables, commands, steps and schemas are hard to show.
+fn demanding_site() -> Project {
+    let project = Project::new();
+    project.write("skills/pay/SKILL.md", include_str!("pay.md")).ok("build");
+    project
 }
 
 #[test]
@@ -27,69 +42,121 @@ fn the_box_takes_a_sentence_and_asks_the_server_if_there_is_one() {
     let project = Project::new();
     for (id, description) in [
         ("schema", "Design and maintain PostgreSQL tables"),
-        ("tuning", "Explain a slow query"),
+        ("tuning", "Explain a slow query, with the aim of speed"),
         ("weekly", "把一周的工作整理成周报"),
     ] {
         let text = format!("---\nname: {id}\ndescription: {description}\n---\n\nThe body.\n");
         project.write(&format!("skills/{id}/SKILL.md"), text);
     }
-    drive_on_both_hosts(project.ok("build"), "sentence");
-    drive(&project, "typo", &project.serve("").url());
+    drive_on_every_host(project.ok("build"), "sentence");
+    drive(&project, "typo", &[&project.serve("").url()]);
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn words_and_tags_filter_the_list() {
-    drive_on_both_hosts(&site(), "filter");
+    drive_on_every_host(&site(), "filter");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn links_lead_through_the_site_and_back() {
-    drive_on_both_hosts(&site(), "navigate");
+    drive_on_every_host(&site(), "navigate");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn the_keyboard_is_enough() {
-    drive(&site(), "keyboard", "dist");
+    drive_on_every_host(&site(), "keyboard");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
-fn the_copied_command_installs_the_skill() {
+fn a_retired_skill_is_found_by_its_id() {
+    drive_on_every_host(&site(), "retired");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn back_undoes_a_tag() {
+    drive_on_every_host(&site(), "backFromTag");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn a_long_list_keeps_its_place_and_its_end_is_a_few_keys_away() {
+    let project = site_of(250);
+    drive_on_every_host(&project, "backToMore");
+    drive_on_every_host(&project, "nextPage");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn a_phone_shows_tables_commands_and_contents() {
+    drive_on_every_host(&demanding_site(), "phone");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn steps_keep_their_lines_and_schemas_are_tables() {
+    drive_on_every_host(&demanding_site(), "fields");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn copied_commands_work_when_pasted() {
+    drive_on_every_host(&site(), "copy");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn any_link_to_a_private_site_signs_in_once() {
+    drive_on_a_private_site(&site(), "deepLink");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn a_failed_sign_in_shows_a_page() {
+    drive_on_a_private_site(&site(), "failedSignIn");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn an_audiences_site_signs_in_and_its_commands_work() {
     let project = site();
-    drive(&project, "copy", "dist");
-    assert!(project.has(".agents/skills/file-read/flow.svg"));
+    let server = project.write("tokens", TOKEN).serve("--audience team dist tokens");
+    let url = format!("{}/team", server.url());
+    drive(&project, "deepLink", &[&url, TOKEN]);
+    drive(&project, "copy", &[&url, TOKEN]);
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn axe_finds_nothing_serious_at_either_width_in_light_or_dark() {
-    drive(&site(), "accessible", "dist");
+    drive(&site(), "accessible", &["dist"]);
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn pages_read_without_javascript() {
-    drive(&site(), "noScript", "dist");
+    drive(&site(), "noScript", &["dist"]);
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn hostile_text_is_visible_and_does_nothing() {
-    drive(&hostile_site(), "hostile", "dist");
+    drive(&hostile_site(), "hostile", &["dist"]);
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn the_list_stays_light_with_ten_thousand_skills() {
-    drive(&site_of(10_000), "large", "dist");
+    drive(&site_of(10_000), "large", &["dist"]);
 }
 
 #[test]
 #[ignore = "needs the shared corpus, Chromium, Node 22 and tests/clients/install"]
 fn a_sample_of_the_corpus_is_accessible_on_a_phone() {
     let project = built_from_corpus("");
-    drive(&project, "sample", "dist");
+    drive(&project, "sample", &["dist"]);
 }

@@ -39,3 +39,12 @@ fn the_catalogue_can_be_turned_off() {
     project.write("skillsite.toml", "[outputs]\nbrowse = false\n").ok("build");
     assert!(!project.has("dist/browse") && !project.has("dist/index.html"));
 }
+
+#[test]
+fn skills_without_a_row_are_named_for_the_search_box() {
+    let project = site();
+    project.skill("beta", "version: 1.0.0-beta.1").ok("release --date 2030-02-02");
+    project.ok("build --date 2030-02-02");
+    let unlisted = project.json("dist/browse/unlisted.json");
+    assert_eq!(unlisted, serde_json::json!({"beta": "prerelease", "gone": "retired"}));
+}

@@ -292,11 +292,13 @@ fn a_page_names_its_origin_and_the_sites_key() {
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
-fn a_browser_follows_the_pages_on_a_server_and_under_a_sub_path() {
+fn a_browser_follows_the_pages_on_a_server_on_a_private_site_and_under_a_sub_path() {
     let project = reviewed_site();
     let server = project.serve("");
-    for place in ["dist", &server.url()] {
+    let private = project.write("tokens", "s3cret").serve("--token-file tokens");
+    let (open_url, private_url) = (server.url(), private.url());
+    for place in [vec!["dist"], vec![open_url.as_str()], vec![private_url.as_str(), "s3cret"]] {
         let mut node = project.program("node");
-        Run::of(node.arg(repository("tests/clients/browser/reading.mjs")).arg(place)).ok();
+        Run::of(node.arg(repository("tests/clients/browser/reading.mjs")).args(place)).ok();
     }
 }

@@ -143,6 +143,7 @@ fn the_catalogue_and_the_marketplace_drop_a_retired_version() {
     assert_eq!(each(&plugins["plugins"], "name"), ["flawed", "needy", "old"]);
     let rows = server.get("/browse/list.json").json();
     assert_eq!(each(&rows, "version"), ["1.0.0", "1.0.0", "2.0.0"]);
+    assert_eq!(server.get("/browse/unlisted.json").json()["gone"], "retired");
     let list = server.get("/browse/").is(200);
     for (text, is_there) in [("flawed/", true), ("old/", true), ("gone/", false), ("1.1.0", false)]
     {

@@ -5,12 +5,13 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
 };
 
 use maud::{Markup, html};
 use serde::Serialize;
-use skillsite_model::{Document, IndexEntry, layout, text::one_line};
+use skillsite_ledger::Catalog;
+use skillsite_model::{Document, IndexEntry, SkillId, layout, text::one_line};
 
 use super::{
     FOLDER_PAGE,
@@ -25,6 +26,11 @@ use crate::emit::Site;
 pub(super) const DATA: &str = "list.json";
 /// The file of term weights, by which the script ranks where there is no server to ask.
 pub(super) const WEIGHTS: &str = "weights.json";
+/// The file of the skills that have a page and no row, so that the script finds them by their ids.
+pub(super) const UNLISTED: &str = "unlisted.json";
+
+/// The anchor of what follows the rows.
+const END: &str = "list.end";
 
 const PAGE_ROWS: usize = 100;
 const TAGS_SHOWN: usize = 24;
@@ -55,9 +61,36 @@ impl From<&Document> for Row {
     }
 }
 
+/// Why a skill has no row.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Unlisted {
+    Retired,
+    /// It never had a stable version.
+    Prerelease,
+}
+
+/// The skills that are not among the rows, which are sorted by id.
+pub(super) fn unlisted<'a>(catalog: &'a Catalog, rows: &[Row]) -> BTreeMap<&'a SkillId, Unlisted> {
+    let mut unlisted = BTreeMap::new();
+    for versions in catalog.skills() {
+        let id = &versions[0].id;
+        if rows.binary_search_by(|row| row.entry.id.cmp(id)).is_ok() {
+            continue;
+        }
+        let was_stable = versions.iter().any(|it| !it.version.is_prerelease());
+        unlisted.insert(id, if was_stable { Unlisted::Retired } else { Unlisted::Prerelease });
+    }
+    unlisted
+}
+
 /// The underscore keeps a page apart from any skill's folder on hosts that drop `.html`.
 pub(super) fn file_name(number: usize) -> String {
     if number == 1 { FOLDER_PAGE.to_owned() } else { format!("page_{number}.html") }
+}
+
+fn href(number: usize) -> String {
+    if number == 1 { Place::List.list() } else { file_name(number) }
 }
 
 pub(super) struct List<'a> {
@@ -98,6 +131,7 @@ impl<'a> List<'a> {
                 (search_form(Place::List, "Say what you need, or type a name"))
             }
             .columns {
+                (self.neighbours(number))
                 @if !self.tags.is_empty() {
                     nav.filters aria-label="Tags" {
                         h2 { "Tags" }
@@ -109,11 +143,14 @@ impl<'a> List<'a> {
                         (self.total())
                         @if self.page_count() > 1 { " · page " (number) " of " (self.page_count()) }
                     }
-                    ul.skills data-rows=(DATA) data-weights=(WEIGHTS) data-step=(PAGE_ROWS) {
+                    a.skip href={ "#" (END) } { "Skip the list" }
+                    ul.skills data-step=(PAGE_ROWS) {
                         "\n" @for skill in rows { (row(skill)) "\n" }
                     }
-                    button.more.button type="button" hidden { "Show more" }
-                    (self.pager(number))
+                    div id=(END) {
+                        button.more.button type="button" hidden { "Show more" }
+                        (self.pager(number))
+                    }
                 }
                 section.usage {
                     h2 { "Use these skills" }
@@ -162,13 +199,25 @@ impl<'a> List<'a> {
         }
     }
 
+    /// Stands before the tags and the rows, so that a keyboard need not pass through them.
+    fn neighbours(&self, current: usize) -> Markup {
+        let last = self.page_count();
+        html! {
+            @if last > 1 {
+                nav.neighbours aria-label="Previous and next page" {
+                    @if current > 1 { a href=(href(current - 1)) { "Previous" } " " }
+                    @if current < last { a href=(href(current + 1)) { "Next" } }
+                }
+            }
+        }
+    }
+
     fn pager(&self, current: usize) -> Markup {
         let last = self.page_count();
         let near =
             PAGER_STEPS.iter().flat_map(|step| [current.saturating_sub(*step), current + step]);
         let numbers: BTreeSet<usize> =
             near.chain([1, current, last]).filter(|number| (1..=last).contains(number)).collect();
-        let href = |number| if number == 1 { Place::List.list() } else { file_name(number) };
         html! {
             @if last > 1 {
                 nav.pager aria-label="Pages" {

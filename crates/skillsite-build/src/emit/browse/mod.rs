@@ -4,6 +4,7 @@
 //! Pages read whole without the script, link only relatively and load nothing from other sites.
 //! Whatever an author wrote is escaped, and becomes a link only through [`links`].
 
+mod assets;
 mod bare_address;
 mod brief;
 mod diff;
@@ -46,12 +47,6 @@ use crate::{
     published::{PublishedSkill, PublishedVersion},
     writer::Output,
 };
-
-const ASSETS: [(&str, &str); 3] = [
-    ("site.css", concat!(include_str!("assets/site.css"), include_str!("assets/reading.css"))),
-    ("site.js", include_str!("assets/site.js")),
-    ("icon.svg", include_str!("assets/icon.svg")),
-];
 
 pub(super) fn emitters(site: Site<'_>) -> Emitters<'_> {
     vec![Box::new(Catalogue { site, rows: Gathered::default(), profiles: Gathered::default() })]
@@ -99,12 +94,13 @@ impl Emitter for Catalogue<'_> {
 
     fn finish(&self, output: &Output) -> io::Result<()> {
         let put = |name: &str, bytes: &[u8]| output.put(format!("{BROWSE}/{name}"), bytes);
-        for (name, text) in ASSETS {
+        for (name, text) in assets::FILES {
             put(name, text.as_bytes())?;
         }
         put(list::WEIGHTS, &to_json(&Ranker::new(self.profiles.take()).term_weights()))?;
         let rows = self.rows.take();
         put(list::DATA, &to_json(&rows))?;
+        put(list::UNLISTED, &to_json(&list::unlisted(self.site.catalog, &rows)))?;
         let list = list::List::new(self.site, &rows);
         (1..=list.page_count())
             .into_par_iter()
