@@ -218,6 +218,20 @@ fn what_is_past_a_limit_is_named_and_linked_raw() {
 }
 
 #[test]
+fn a_page_stops_comparing_once_it_is_full() {
+    let project = Project::new();
+    add_version(&project, "notes", "1.0.0", "");
+    add_version(&project, "notes", "1.1.0", "");
+    let text = format!("{}\n", "word ".repeat(200)).repeat(250);
+    for number in 0..6 {
+        project.write(&format!("skills/notes-1.1.0/{number}.txt"), &text);
+    }
+    let diff = text_of(&changes(project.ok("build"), "1.1.0"));
+    assert_eq!(diff.matches("Too large").count(), 1);
+    assert!(diff.ends_with("5.txt added Raw 1.1.0 Too large to compare here."));
+}
+
+#[test]
 fn an_authors_text_stays_text() {
     let project = Project::new();
     project.skill("notes", "").write(GUIDE, "Plain.\n").ok("release");
