@@ -8,6 +8,9 @@ const ESC: u8 = 0x1B;
 /// The longest terminal code that is read. A longer one is taken to hide something.
 const MAX_CODE: usize = 64;
 
+/// A stray carriage return that overwrites fewer bytes hides no instruction.
+const MIN_HIDDEN: usize = 5;
+
 /// How control characters hide text.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Control {
@@ -87,8 +90,9 @@ fn judge(before: &[u8], rest: &[u8]) -> (usize, Option<Control>) {
         }
         b'\r' => {
             let length = run_of(|byte| byte == b'\r');
-            let is_in_line = |next: Option<&u8>| next.is_some_and(|&byte| byte != b'\n');
-            let overwrites = is_in_line(before.last()) && is_in_line(rest.get(length));
+            let hides_word =
+                before.last_chunk::<MIN_HIDDEN>().is_some_and(|it| !it.contains(&b'\n'));
+            let overwrites = hides_word && rest.get(length).is_some_and(|&next| next != b'\n');
             (length, overwrites.then_some(Control::Return))
         }
         _ => {
@@ -175,7 +179,8 @@ mod tests {
         for text in [
             "\x1B[01;31m\x1B[Kmatch\x1B(B\x1B[m \x1B[38;5;8mgrey \x1B[48;2;8;8;8mblack",
             "one\r\ntwo\r\r\n\rthree\x0C\r",
-            "one\rtwo\rthree\n",
+            "line one\rline two\rline three\n",
+            "a\rb\n",
             "N\x08NA\x08A _\x08x",
             "[\x01\x02\x03\x04\x05\x06\x07\x0E\x0F]",
             "\0\x01abc\x08\x08",

@@ -71,6 +71,9 @@ fn escaped_text(file: &SourceFile, text: &str, span: &Range<usize>, found: &mut 
     let is_reported = || !layers::search(typed.as_bytes()).is_empty();
     if typed.starts_with('"') && typed.contains('\\') {
         let mut hits = layers::search(text.as_bytes());
+        hits.retain(
+            |hit| !matches!(&hit.problem, Problem::Hidden(run) if run.is_harmless_when_encoded()),
+        );
         if !hits.is_empty() && !is_reported() {
             hits.iter_mut().for_each(|hit| hit.span = Some(span.clone()));
             report_in(file, hits, found);
