@@ -5,7 +5,7 @@ use std::{
     process::Stdio,
 };
 
-use super::{Host, Reply, site};
+use super::{Host, Reply, site_with_a_dependency};
 use crate::harness::{Project, Run};
 
 fn run_with(project: &Project, args: &str, variables: &[(&str, &str)]) -> Run {
@@ -15,7 +15,7 @@ fn run_with(project: &Project, args: &str, variables: &[(&str, &str)]) -> Run {
 
 #[test]
 fn a_private_site_needs_its_token_even_where_the_cache_has_the_answer() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.write("tokens", "\u{FEFF}# Ours.\r\n\r\nsesame # since May\r\n");
     let server = project.serve("--token-file tokens");
     let get = format!("get {} chart", server.url());
@@ -28,7 +28,7 @@ fn a_private_site_needs_its_token_even_where_the_cache_has_the_answer() {
 
 #[test]
 fn a_token_goes_only_to_the_site_that_was_named() {
-    let project = site();
+    let project = site_with_a_dependency();
     let (own, other) = (Host::start(&project), Host::start(&project));
     project.ok(&format!("install {} chart --dir other", other.url()));
     project.ok(&format!("install {} chart --dir own", own.url()));
@@ -46,7 +46,7 @@ fn a_token_goes_only_to_the_site_that_was_named() {
 
 #[test]
 fn the_agent_id_is_sent() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     run_with(&project, &format!("list {}", host.url()), &[("SKILLSITE_AGENT_ID", "triage")]).ok();
     assert_eq!(host.requests()[0].headers["x-agent-id"], "triage");
@@ -55,7 +55,7 @@ fn the_agent_id_is_sent() {
 
 #[test]
 fn the_usual_proxy_variables_apply() {
-    let project = site();
+    let project = site_with_a_dependency();
     let (host, proxy) = (Host::start(&project), Host::start(&project));
     proxy.script("*", [Reply::ok(project.read("dist/index.json"))]);
     let list = format!("list {} --no-cache --timeout 60", host.url());
@@ -80,7 +80,7 @@ fn the_usual_proxy_variables_apply() {
 #[test]
 #[ignore = "needs openssl"]
 fn https_trusts_the_systems_roots_and_no_others() {
-    let project = site();
+    let project = site_with_a_dependency();
     let openssl = |args: &str| {
         let mut command = project.program("openssl");
         command.args(args.split_whitespace());

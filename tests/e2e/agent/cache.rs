@@ -3,7 +3,7 @@
 use skillsite_client::{Options, Site};
 use skillsite_model::registry::Registry;
 
-use super::{CACHE, Host, Reply, add_version, age_cache, ids, site};
+use super::{CACHE, Host, Reply, add_version, age_cache, ids, site_with_a_dependency};
 use crate::harness::Project;
 
 fn version(project: &Project, args: &str) -> String {
@@ -12,7 +12,7 @@ fn version(project: &Project, args: &str) -> String {
 
 #[test]
 fn an_answer_is_fresh_for_ten_minutes_and_then_revalidated() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let get = format!("get {} chart", host.url());
     let conditions = || {
@@ -29,7 +29,7 @@ fn an_answer_is_fresh_for_ten_minutes_and_then_revalidated() {
 
 #[test]
 fn a_new_version_shows_once_the_site_is_asked() {
-    let project = site();
+    let project = site_with_a_dependency();
     let url = Host::start(&project).url();
     project.ok(&format!("get {url} chart"));
     let steps =
@@ -44,7 +44,7 @@ fn a_new_version_shows_once_the_site_is_asked() {
 
 #[test]
 fn sites_do_not_share_answers() {
-    let (project, other) = (site(), site());
+    let (project, other) = (site_with_a_dependency(), site_with_a_dependency());
     add_version(&other, "chart", "1.2.0", "");
     for (site, latest) in [(&project, "1.1.0"), (other.ok("build"), "1.2.0")] {
         assert_eq!(version(&project, &format!("get {} chart", Host::start(site).url())), latest);
@@ -53,7 +53,7 @@ fn sites_do_not_share_answers() {
 
 #[test]
 fn the_cache_answers_for_a_site_that_is_down_and_says_so() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let url = host.url();
     let commands =
@@ -71,7 +71,7 @@ fn the_cache_answers_for_a_site_that_is_down_and_says_so() {
 
 #[test]
 fn a_captive_portal_is_an_outage_and_nothing_but_the_site_empties_the_cache() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let get = format!("get {} chart", host.url());
     let answer = project.run(&get).ok().stdout;
@@ -97,7 +97,7 @@ fn a_captive_portal_is_an_outage_and_nothing_but_the_site_empties_the_cache() {
 
 #[test]
 fn a_server_that_is_down_is_searched_through_its_cached_index() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.ok(&format!("list {}", host.url()));
     host.script("*", [Reply::status(502)]);
@@ -107,7 +107,7 @@ fn a_server_that_is_down_is_searched_through_its_cached_index() {
 
 #[test]
 fn a_retired_version_leaves_the_cache() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let get = format!("get {} chart@1.0.0 --refresh", host.url());
     let is_cached =
@@ -123,7 +123,7 @@ fn a_retired_version_leaves_the_cache() {
 
 #[test]
 fn a_damaged_or_unwritable_cache_costs_only_requests() {
-    let project = site();
+    let project = site_with_a_dependency();
     let get = format!("get {} chart", Host::start(&project).url());
     let answer = project.run(&get).ok().stdout;
     for path in project.files(CACHE).keys() {
@@ -135,7 +135,7 @@ fn a_damaged_or_unwritable_cache_costs_only_requests() {
 
 #[test]
 fn what_a_site_has_published_is_never_read_from_the_cache() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let options = Options { cache: Some(project.path(CACHE)), ..Options::default() };
     let site = Site::new(host.url().parse().unwrap(), options);
@@ -153,7 +153,7 @@ fn what_a_site_has_published_is_never_read_from_the_cache() {
 
 #[test]
 fn a_file_is_given_after_an_edit_that_kept_its_version() {
-    let project = site();
+    let project = site_with_a_dependency();
     let get = format!("get {} chart --file SKILL.md", Host::start(&project).url());
     project.ok(&get).edit("skills/chart-1.1.0/SKILL.md", "The body", "A longer body").ok("build");
     project.run(&get).ok().prints("A longer body");
@@ -161,7 +161,7 @@ fn a_file_is_given_after_an_edit_that_kept_its_version() {
 
 #[test]
 fn a_full_file_cache_loses_what_went_unused_for_longest() {
-    let project = super::site();
+    let project = super::site_with_a_dependency();
     project.ok("install dist chart");
     let files = format!("{}/files", super::CACHE);
     let old = project.write(&format!("{files}/00/old"), "").path(&format!("{files}/00/old"));

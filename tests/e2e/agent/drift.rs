@@ -1,6 +1,6 @@
 //! Folders that differ from the lock: `install --check`, and the restore that mends them.
 
-use super::{CACHE, CHART, Host, INSTALLED, site};
+use super::{CACHE, CHART, Host, INSTALLED, site_with_a_dependency};
 use crate::harness::Project;
 
 const LOCK: &str = "skillsite.lock";
@@ -15,7 +15,7 @@ fn drifts(project: &Project, line: &str) {
 
 #[test]
 fn a_check_fails_on_each_kind_of_drift_and_needs_no_site() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.run("install --check").fails().says("does not exist");
     project.ok("install dist report").remove("dist");
     project.write(".agents/skills/chart/.env", "").write(".agents/skills/own/SKILL.md", "Mine.");
@@ -36,7 +36,7 @@ fn a_check_fails_on_each_kind_of_drift_and_needs_no_site() {
 fn an_executable_bit_is_checked_and_restored_offline() {
     use std::{fs, os::unix::fs::PermissionsExt};
 
-    let project = site();
+    let project = site_with_a_dependency();
     let chmod =
         |path, mode| fs::set_permissions(project.path(path), fs::Permissions::from_mode(mode));
     project.write("skills/chart-1.1.0/run.sh", "#!/bin/sh\n");
@@ -50,7 +50,7 @@ fn an_executable_bit_is_checked_and_restored_offline() {
 #[test]
 fn a_restore_removes_what_a_pulled_lock_has_dropped() {
     for folder in [INSTALLED, "custom"] {
-        let (project, teammate) = (site(), site());
+        let (project, teammate) = (site_with_a_dependency(), site_with_a_dependency());
         for project in [&project, &teammate] {
             project.ok(&format!("install dist report chart --dir {folder}"));
         }
@@ -67,7 +67,7 @@ fn a_restore_removes_what_a_pulled_lock_has_dropped() {
 
 #[test]
 fn a_restore_empties_an_agents_folder_that_the_lock_has_dropped_but_for_edits() {
-    let project = site();
+    let project = site_with_a_dependency();
     let before = project.ok("install dist chart").read(LOCK);
     project
         .ok("install dist report --agent cursor")
@@ -79,7 +79,7 @@ fn a_restore_empties_an_agents_folder_that_the_lock_has_dropped_but_for_edits() 
 
 #[test]
 fn offline_restores_from_the_cache_and_believes_no_damaged_file() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.ok(&format!("install {} report", host.url())).remove(".agents");
     host.requests();
@@ -96,7 +96,7 @@ fn offline_restores_from_the_cache_and_believes_no_damaged_file() {
 
 #[test]
 fn a_file_is_downloaded_once_for_all_folders_and_projects() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let downloads = |args: &str| {
         project.ok(&format!("install {} chart {args}", host.url()));

@@ -2,7 +2,7 @@
 
 use std::{io::Write, time::Duration};
 
-use super::{CACHE, Host, INSTALLED, Reply, add_version, forge, site};
+use super::{CACHE, Host, INSTALLED, Reply, add_version, forge, site_with_a_dependency};
 use crate::harness::{Project, eventually, with_short_timeout};
 
 const DOCUMENT: &str = "skills/chart/1.2.0.json";
@@ -10,7 +10,7 @@ const FILE: &str = "skills/chart/1.2.0/SKILL.md";
 
 /// A project that has installed `report` and `chart` 1.1.0 from a site that now has 1.2.0.
 fn outdated() -> (Project, Host) {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.ok(&format!("install {} report", host.url()));
     add_version(&project, "chart", "1.2.0", "");
@@ -158,7 +158,7 @@ fn a_document_that_lies_in_other_ways() {
 
 #[test]
 fn a_short_wait_is_honoured_and_a_redirect_within_the_site_followed() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let moved = Reply::new(307, "location: moved.json\r\n", "");
     host.script("index.json", [Reply::new(429, "retry-after: 1\r\n", ""), moved]);

@@ -2,12 +2,12 @@
 
 use std::thread;
 
-use super::{CHART, Host, Reply, add_version, locked, site};
+use super::{CHART, Host, Reply, add_version, locked, site_with_a_dependency};
 use crate::harness::{Project, repository, skill};
 
 #[test]
 fn a_skill_and_its_dependencies_come_whole_from_every_kind_of_site() {
-    let project = site();
+    let project = site_with_a_dependency();
     let server = project.serve("");
     for site in ["dist".to_owned(), Host::start(&project).url(), server.url()] {
         project.run(&format!("install {site} report")).ok().says("Installed chart 1.1.0");
@@ -23,7 +23,7 @@ fn a_skill_and_its_dependencies_come_whole_from_every_kind_of_site() {
 fn a_script_is_executable_and_is_never_run() {
     use std::{fs, os::unix::fs::PermissionsExt};
 
-    let project = site();
+    let project = site_with_a_dependency();
     let script = "skills/chart-1.1.0/install.sh";
     project.write(script, format!("#!/bin/sh\ntouch {}\n", project.path("ran").display()));
     fs::set_permissions(project.path(script), fs::Permissions::from_mode(0o755)).unwrap();
@@ -36,7 +36,7 @@ fn a_script_is_executable_and_is_never_run() {
 
 #[test]
 fn agents_and_folders_can_be_named() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist --all --agent claude-code,cursor --dir ./my/skills/");
     for folder in [".claude", ".cursor", "my"] {
         assert!(project.remove(folder).ok("install").has(&format!("{folder}/skills/report")));
@@ -48,7 +48,7 @@ fn agents_and_folders_can_be_named() {
 #[cfg(unix)]
 #[test]
 fn a_folder_that_a_link_leads_to_is_one_folder() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.write(".claude/settings.json", "{}");
     project.link(".claude/skills", "../.agents/skills");
     let install = "install dist chart --agent claude-code,codex";
@@ -59,7 +59,7 @@ fn a_folder_that_a_link_leads_to_is_one_folder() {
 
 #[test]
 fn update_moves_within_the_ranges_and_nothing_else_moves() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist report@1");
     for (name, version) in [("chart", "1.2.0"), ("chart", "2.0.0"), ("report", "2.0.0")] {
         add_version(&project, name, version, "");
@@ -74,7 +74,7 @@ fn update_moves_within_the_ranges_and_nothing_else_moves() {
 
 #[test]
 fn a_version_suits_every_range_or_the_conflict_is_named() {
-    let project = site();
+    let project = site_with_a_dependency();
     add_version(&project, "chart", "2.0.0", "");
     project.ok("build");
     let conflict =
@@ -99,14 +99,14 @@ fn dependencies_may_go_256_deep() {
 
 #[test]
 fn adding_a_skill_in_a_fresh_clone_brings_its_locked_dependency() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist chart@1.0.0").remove(".agents").ok("install dist report");
     assert_eq!(project.files(".agents/skills/chart"), project.files("skills/chart-1.0.0"));
 }
 
 #[test]
 fn a_skill_that_the_user_wrote_is_not_overwritten() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.write(CHART, "Mine.").run("install dist report").fails().says("has local edits");
     assert!(project.read(CHART) == "Mine." && !project.has(".agents/skills/report"));
 }
@@ -114,7 +114,7 @@ fn a_skill_that_the_user_wrote_is_not_overwritten() {
 #[cfg(unix)]
 #[test]
 fn a_link_in_a_skills_place_is_never_followed() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.write("mine/SKILL.md", "Mine.").write(".agents/skills/README", "");
     project.link(".agents/skills/chart", "../../mine");
     project.run("install dist chart").fails().says("it is not a folder");
@@ -139,7 +139,7 @@ fn installs_at_the_same_time_all_reach_the_lock() {
 
 #[test]
 fn an_edit_made_during_the_download_is_kept() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.ok(&format!("install {} chart@1.0.0", host.url()));
     let file = Reply::ok(project.read("skills/chart-1.1.0/SKILL.md"));
@@ -154,7 +154,7 @@ fn an_edit_made_during_the_download_is_kept() {
 #[cfg(unix)]
 #[test]
 fn an_installed_file_shares_nothing_with_dist() {
-    let project = site();
+    let project = site_with_a_dependency();
     let before = project.files("dist");
     std::fs::write(project.ok("install dist chart").path(CHART), "My notes.").unwrap();
     assert_eq!(project.files("dist"), before);
@@ -162,7 +162,7 @@ fn an_installed_file_shares_nothing_with_dist() {
 
 #[test]
 fn a_dependant_is_moved_back_to_make_room() {
-    let project = site();
+    let project = site_with_a_dependency();
     add_version(&project, "chart", "2.0.0", "");
     add_version(&project, "slides", "1.0.0", "depends_on: {chart: ^1}");
     add_version(&project, "slides", "1.0.1", "depends_on: {chart: ^2}");
@@ -174,7 +174,7 @@ fn a_dependant_is_moved_back_to_make_room() {
 
 #[test]
 fn adding_or_removing_a_skill_asks_nothing_about_the_others() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.skill("other", "").ok("build").ok(&format!("install {} report", host.url()));
     host.requests();
@@ -199,7 +199,7 @@ fn a_skill_goes_by_its_authors_name_too() {
 
 #[test]
 fn a_dry_run_says_what_would_be_done_and_writes_nothing() {
-    let project = site();
+    let project = site_with_a_dependency();
     let empty = project.files("");
     project.run("install dist report --dry-run").ok().says("Would install chart 1.1.0");
     assert!(project.files("") == empty && !project.has(".agents"));

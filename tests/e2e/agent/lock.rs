@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Host, INSTALLED, Reply, add_version, forge, site};
+use super::{Host, INSTALLED, Reply, add_version, forge, site_with_a_dependency};
 use crate::harness::Project;
 
 const LOCK: &str = "skillsite.lock";
@@ -20,7 +20,7 @@ fn a_lock_of_format_1_is_restored_exactly_and_left_as_it_is() {
     let utf16 = "\u{FEFF}".encode_utf16().chain(FORMAT_1.encode_utf16()).flat_map(u16::to_le_bytes);
     let windows = format!("\u{FEFF}{}\r\n", FORMAT_1.replace('\n', "\r\n"));
     for saved in [FORMAT_1.into(), windows.into_bytes(), utf16.collect()] {
-        let project = site();
+        let project = site_with_a_dependency();
         add_version(&project, "chart", "1.2.0", "");
         assert_restored(project.write(LOCK, &saved).ok("build").ok("install"));
         project.run("install").ok().says("2 skills unchanged").says("newer releases of 1 skill");
@@ -32,7 +32,7 @@ fn a_lock_of_format_1_is_restored_exactly_and_left_as_it_is() {
 
 #[test]
 fn a_restore_pins_a_key_even_in_a_lock_of_format_1() {
-    let project = site();
+    let project = site_with_a_dependency();
     super::signing::write_key(&project, "key");
     project.write(LOCK, FORMAT_1).ok("build --sign key").ok("install").ok("build");
     project.run("install").fails().says("it is not signed");
@@ -40,7 +40,7 @@ fn a_restore_pins_a_key_even_in_a_lock_of_format_1() {
 
 #[test]
 fn a_lock_of_format_2_is_restored_and_is_what_an_install_writes() {
-    let project = site();
+    let project = site_with_a_dependency();
     assert_restored(project.write(LOCK, FORMAT_2).ok("install"));
     assert_eq!(project.ok("install --update").read(LOCK), FORMAT_2);
     project.remove(LOCK).ok("install dist report@^1").ok("install dist --tag Visual");
@@ -49,7 +49,7 @@ fn a_lock_of_format_2_is_restored_and_is_what_an_install_writes() {
 
 #[test]
 fn a_change_moves_a_lock_to_format_2_with_all_that_it_held() {
-    let project = site();
+    let project = site_with_a_dependency();
     let old = project.write(LOCK, FORMAT_1).json(LOCK);
     let new = project.ok("install dist chart --dir other").json(LOCK);
     assert_eq!((&new["format"], &new["sites"]), (&json!(2), &json!({"dist": {}})));
@@ -59,7 +59,7 @@ fn a_change_moves_a_lock_to_format_2_with_all_that_it_held() {
 
 #[test]
 fn a_lock_follows_a_site_that_moved_and_keeps_its_versions() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.copy(&project.path("dist"), "old").ok("install old report");
     project
         .edit(LOCK, r#""old": {}"#, r#""old": {"states": {"chart": 7}}"#)
@@ -78,7 +78,7 @@ fn a_lock_follows_a_site_that_moved_and_keeps_its_versions() {
 
 #[test]
 fn a_lock_does_not_follow_a_site_that_only_has_the_same_names() {
-    let project = site();
+    let project = site_with_a_dependency();
     let before = project.copy(&project.path("dist"), "own").ok("install own report").read(LOCK);
     project.edit("skills/chart-1.1.0/SKILL.md", "The body", "Another body").ok("build");
     for args in ["install dist", "install dist --update"] {
@@ -89,7 +89,7 @@ fn a_lock_does_not_follow_a_site_that_only_has_the_same_names() {
 
 #[test]
 fn a_skill_changes_its_site_only_when_it_is_named() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.copy(&project.path("dist"), "own").ok("install own chart");
     project.run("install dist report").fails().says("chart would come both from dist and from own");
     project.skill("other", "").remove("skills/report-1.0.0").ok("build");
@@ -107,7 +107,7 @@ fn a_skill_changes_its_site_only_when_it_is_named() {
 
 #[test]
 fn a_changed_digest_fails_until_it_is_accepted() {
-    let project = site();
+    let project = site_with_a_dependency();
     let before = project.ok("install dist report").files(INSTALLED);
     project.edit("skills/chart-1.1.0/SKILL.md", "The body", "Another body").ok("build");
     for args in ["install", "install --force", "install dist chart"] {
@@ -119,7 +119,7 @@ fn a_changed_digest_fails_until_it_is_accepted() {
 
 #[test]
 fn other_files_under_the_same_digest_fail_too() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist report").remove(".agents");
     forge(&project, "report", "1.0.0", "a+b.md", "c.md");
     // The same source never gives other files, so there is nothing to accept.
@@ -132,7 +132,7 @@ fn other_files_under_the_same_digest_fail_too() {
 
 #[test]
 fn a_locked_version_that_has_retired_fails_with_the_way_out() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist report");
     add_version(&project, "chart", "1.1.0", "retired: true");
     project.ok("build").run("install").fails().says("1.1.0 is retired").says("install --update");
@@ -141,13 +141,13 @@ fn a_locked_version_that_has_retired_fails_with_the_way_out() {
 
 #[test]
 fn a_pulled_lock_replaces_the_older_version_without_force() {
-    let project = site();
+    let project = site_with_a_dependency();
     assert_restored(project.ok("install dist chart@1.0.0").write(LOCK, FORMAT_1).ok("install"));
 }
 
 #[test]
 fn a_lock_that_cannot_be_used_is_named_and_kept() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.run("install").fails().says("skillsite.lock has no skills, or does not exist");
     project.run("install dist").fails().says("skillsite.lock has no skills from dist");
     for (old, new, message) in [
@@ -168,7 +168,7 @@ fn a_lock_that_cannot_be_used_is_named_and_kept() {
 #[cfg(unix)]
 #[test]
 fn a_lock_alone_cannot_install_outside_its_project() {
-    let (project, outside) = (site(), Project::new());
+    let (project, outside) = (site_with_a_dependency(), Project::new());
     let absolute = outside.path("skills");
     let climbing = format!("../{}", outside.path("").file_name().unwrap().display());
     project.link("link", outside.path("").to_str().unwrap());
@@ -184,7 +184,7 @@ fn a_lock_alone_cannot_install_outside_its_project() {
 #[cfg(unix)]
 #[test]
 fn a_lock_cannot_install_where_git_runs_things() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.write(".git/HEAD", "").link("link", ".git");
     for folder in [".git", "link", "vendor/.GIT/modules"] {
         project.write(LOCK, FORMAT_1.replace(INSTALLED, folder));
@@ -195,7 +195,7 @@ fn a_lock_cannot_install_where_git_runs_things() {
 
 #[test]
 fn a_denial_says_whether_the_token_was_missing_withheld_or_rejected() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.write("token", "secret").ok(&format!("install {} chart", host.url()));
     host.script("*", [Reply::status(401)]);

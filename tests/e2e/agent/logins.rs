@@ -1,6 +1,6 @@
 //! Which secret reaches which site.
 
-use super::{Host, Reply, site};
+use super::{Host, Reply, site_with_a_dependency};
 use crate::harness::{Project, Run};
 
 /// `team:p@ss` in Base64.
@@ -22,7 +22,7 @@ fn with_login(url: &str) -> String {
 
 #[test]
 fn basic_comes_from_the_url_from_netrc_or_from_a_token_with_a_user() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let url = host.url();
     project.run(&format!("list {} --no-cache", with_login(&url))).ok().never_says("p%40ss");
@@ -43,7 +43,7 @@ fn basic_comes_from_the_url_from_netrc_or_from_a_token_with_a_user() {
 
 #[test]
 fn each_named_site_gets_its_own_login_and_the_project_holds_none() {
-    let project = site();
+    let project = site_with_a_dependency();
     let hosts = [(); 3].map(|()| Host::start(&project));
     project.ok(&format!("site add a {}", with_login(&hosts[0].url())));
     project.ok(&format!("site add b {} --token-env TEAM_TOKEN", hosts[1].url()));
@@ -63,7 +63,7 @@ fn each_named_site_gets_its_own_login_and_the_project_holds_none() {
 
 #[test]
 fn a_kept_login_restores_a_lock_that_holds_no_password() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.ok(&format!("install {} chart", with_login(&host.url())));
     assert_eq!(sent(&host).as_deref(), Some(BASIC));
@@ -76,7 +76,7 @@ fn a_kept_login_restores_a_lock_that_holds_no_password() {
 
 #[test]
 fn a_project_cannot_draw_a_secret_to_a_site_of_its_choosing() {
-    let project = site();
+    let project = site_with_a_dependency();
     let (own, other) = (Host::start(&project), Host::start(&project));
     project.ok(&format!("site add team {} --global --token-env TEAM_TOKEN", own.url()));
     own.script("next/index.json", [Reply::ok(project.read("dist/index.json"))]);
@@ -92,7 +92,7 @@ fn a_project_cannot_draw_a_secret_to_a_site_of_its_choosing() {
 
 #[test]
 fn a_login_does_not_follow_a_redirect_out_of_its_site() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.ok(&format!("site add team {}", with_login(&host.url())));
     host.script("index.json", [Reply::new(302, "location: /neighbour/index.json\r\n", "")]);

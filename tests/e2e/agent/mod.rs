@@ -40,7 +40,7 @@ use serde_json::Value;
 use skillsite_model::Sha256;
 
 use crate::harness::fixtures::add_version;
-use crate::harness::fixtures::site_with_a_dependency as site;
+use crate::harness::fixtures::site_with_a_dependency;
 use crate::harness::{Project, Run};
 use host::{Host, Reply};
 

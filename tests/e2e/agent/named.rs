@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Host, INSTALLED, Reply, ids, locked, signing::write_key, site};
+use super::{Host, INSTALLED, Reply, ids, locked, signing::write_key, site_with_a_dependency};
 use crate::harness::{Project, Run, skill};
 
 /// A site with `chart`, like the usual one, and with `translate`.
@@ -14,7 +14,7 @@ pub(super) fn second_site() -> Project {
 
 /// A project that names the usual site `team` and the second one `vendor`.
 pub(super) fn two_sites() -> (Project, [Host; 2], [Project; 2]) {
-    let publishers = [site(), second_site()];
+    let publishers = [site_with_a_dependency(), second_site()];
     let hosts = publishers.each_ref().map(Host::start);
     let project = Project::new();
     project.ok(&format!("site add team {}", hosts[0].url()));
@@ -30,7 +30,7 @@ pub(super) fn run_in(project: &Project, folder: &str, args: &str) -> Run {
 
 #[test]
 fn a_site_is_added_listed_and_removed_and_the_settings_keep_their_comments() {
-    let project = site();
+    let project = site_with_a_dependency();
     let settings = "# Ours.\r\ntitle = \"Team\" # short\r\n";
     project.write("skillsite.toml", settings).ok("site add own dist").ok("site add own ./dist/");
     assert!(project.read("skillsite.toml").starts_with(settings));
@@ -46,7 +46,7 @@ fn a_site_is_added_listed_and_removed_and_the_settings_keep_their_comments() {
 
 #[test]
 fn a_folder_is_found_from_anywhere() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.write("skillsite.toml", "");
     run_in(&project, "a/b", "site add own ../../dist").ok();
     assert!(project.read("skillsite.toml").contains("url = \"dist\""));
@@ -104,7 +104,7 @@ fn a_site_that_is_down_is_left_out_of_a_search_but_no_other_stands_in_for_it() {
 
 #[test]
 fn a_folder_or_a_url_is_still_a_site_and_a_word_with_two_meanings_is_refused() {
-    let project = site();
+    let project = site_with_a_dependency();
     let other = second_site();
     let url = Host::start(&other).url();
     project.ok(&format!("site add vendor {url}"));
@@ -162,7 +162,7 @@ fn each_site_is_held_to_its_own_key_however_it_is_given() {
 
 #[test]
 fn settings_with_a_wrong_site_name_their_line() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.write("skillsite.toml", "[sites.team]\nurl = \"https://me:sesame@example.com\"\n");
     project.run("list").fails().says("skillsite.toml").says("line 2").never_says("sesame");
     project.write("skillsite.toml", "[sites.team]\nurl = \"dist\"\ntoken_env = \"HOME\"\n");
@@ -201,7 +201,7 @@ fn every_command_takes_the_name_that_the_author_wrote() {
 
 #[test]
 fn a_publishers_commands_take_the_name_of_a_site() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok(&format!("site add live {}", Host::start(&project).url()));
     project.run("verify live").ok().says("2 skills");
     project.run("check --against live").ok().says("Compared with 3 versions");

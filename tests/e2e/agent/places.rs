@@ -1,6 +1,6 @@
 //! Which lock an install uses: the project's from any of its folders, or the user's.
 
-use super::{CHART, locked, site};
+use super::{CHART, locked, site_with_a_dependency};
 use crate::harness::{Project, Run};
 
 const LOCK: &str = "skillsite.lock";
@@ -13,7 +13,7 @@ fn run_in(project: &Project, folder: &str, args: &str) -> Run {
 
 #[test]
 fn the_lock_is_found_from_a_subfolder() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist chart").remove(".agents");
     run_in(&project, "src/deep", "install").ok().says("in ../../.agents/skills/chart");
     run_in(&project, "src", "install ../dist report").ok();
@@ -26,7 +26,7 @@ fn the_lock_is_found_from_a_subfolder() {
 
 #[test]
 fn a_repository_or_an_empty_lock_starts_a_project_of_its_own() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist chart").write("a/.git/HEAD", "").write("b/skillsite.lock", "");
     for folder in ["a", "b"] {
         run_in(&project, folder, "install ../dist report").ok();
@@ -37,7 +37,7 @@ fn a_repository_or_an_empty_lock_starts_a_project_of_its_own() {
 
 #[test]
 fn a_lock_in_the_home_folder_is_not_that_of_the_projects_below() {
-    let project = site();
+    let project = site_with_a_dependency();
     run_in(&project, ".home", "install ../dist chart").ok();
     run_in(&project, ".home/app", "install ../../dist chart").ok();
     assert!(project.has(".home/app/skillsite.lock"));
@@ -46,7 +46,7 @@ fn a_lock_in_the_home_folder_is_not_that_of_the_projects_below() {
 #[cfg(unix)]
 #[test]
 fn global_uses_each_agents_own_folder_and_the_users_lock() {
-    let project = site();
+    let project = site_with_a_dependency();
     let agents = "claude-code,codex,cursor,gemini-cli,github-copilot,opencode,windsurf";
     project.ok(&format!("install dist chart --global --agent {agents}"));
     project.remove(".home/.claude");
@@ -73,7 +73,7 @@ fn global_uses_each_agents_own_folder_and_the_users_lock() {
 #[cfg(unix)]
 #[test]
 fn a_projects_lock_gets_no_path_of_this_machine() {
-    let project = site();
+    let project = site_with_a_dependency();
     let (dist, outside) = (project.path("dist"), project.path(".home/skills"));
     let (dist, outside) = (dist.display(), outside.display());
     run_in(&project, "app", &format!("install {dist} chart --dir own --dir {outside}")).ok();
@@ -87,7 +87,7 @@ fn a_projects_lock_gets_no_path_of_this_machine() {
 
 #[test]
 fn two_projects_that_share_a_folder_keep_each_others_skills() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.skill("other", "").ok("build");
     run_in(&project, "a", "install ../dist chart --dir ../common").ok();
     run_in(&project, "b", "install ../dist other --dir ../common").ok();

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::{CACHE, add_version, site};
+use super::{CACHE, add_version, site_with_a_dependency};
 use crate::harness::Project;
 
 #[test]
 fn outdated_gives_locked_wanted_latest_and_what_is_ending() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist report").ok("install dist --tag visual --dir b");
     assert_eq!(project.run("outdated").ok().json(), json!({"skills": []}));
     add_version(&project, "chart", "1.2.0", "tags: [visual]");
@@ -82,7 +82,7 @@ fn a_retired_version_is_compared_from_what_is_installed() {
 
 #[test]
 fn a_diff_spells_out_what_would_steer_a_terminal() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist chart");
     let text = "a\u{1B}[2Jb\rc\u{202E}\n";
     let hash = skillsite_model::Sha256::of(text.as_bytes());

@@ -5,7 +5,7 @@ use std::thread;
 use serde_json::{Value, json};
 use skillsite_model::Version;
 
-use super::{Host, Reply, add_version, ids, site};
+use super::{Host, Reply, add_version, ids, site_with_a_dependency};
 use crate::harness::{Project, Run, Server, shared};
 
 struct Sites<'a> {
@@ -66,7 +66,7 @@ fn every_range_gives_npms_answer_from_every_kind_of_site() {
 
 #[test]
 fn list_and_get_print_the_bytes_of_dist() {
-    let project = site();
+    let project = site_with_a_dependency();
     let sites = Sites::of(&project);
     let published = |path: &str| project.read(&format!("dist/{path}")) + "\n";
     assert_eq!(sites.agree("list", &[]).ok().stdout, published("index.json"));
@@ -82,7 +82,7 @@ fn list_and_get_print_the_bytes_of_dist() {
 
 #[test]
 fn get_gives_a_part_of_a_skill() {
-    let project = site();
+    let project = site_with_a_dependency();
     let sites = Sites::of(&project);
     assert_eq!(
         sites.agree("get", &["report", "--fields", "depends_on"]).ok().json(),
@@ -95,7 +95,7 @@ fn get_gives_a_part_of_a_skill() {
 
 #[test]
 fn search_knows_keywords_and_tags_on_every_kind_of_site() {
-    let project = site();
+    let project = site_with_a_dependency();
     let sites = Sites::of(&project);
     let found = sites.agree("search", &["draw", "a histogram"]).ok();
     assert_eq!(ids(&found), ["chart"]);
@@ -110,7 +110,7 @@ fn search_knows_keywords_and_tags_on_every_kind_of_site() {
 
 #[test]
 fn what_cannot_be_had_is_exit_1_with_what_can() {
-    let project = site();
+    let project = site_with_a_dependency();
     add_version(&project, "chart", "0.9.0", "retired: true");
     let sites = Sites::of(project.ok("build"));
     for (wanted, message) in [
@@ -124,7 +124,7 @@ fn what_cannot_be_had_is_exit_1_with_what_can() {
 
 #[test]
 fn a_deprecated_version_is_given_with_a_warning() {
-    let project = site();
+    let project = site_with_a_dependency();
     add_version(&project, "old", "1.0.0", "deprecated: true\nsunset: 2999-01-01\nsuccessor: chart");
     let sites = Sites::of(project.ok("build"));
     let warning = "warning: old 1.0.0 is deprecated and retires on 2999-01-01; use chart";
@@ -133,7 +133,7 @@ fn a_deprecated_version_is_given_with_a_warning() {
 
 #[test]
 fn a_sunset_holds_without_a_rebuild() {
-    let project = site();
+    let project = site_with_a_dependency();
     let ending = "deprecated: true\nsunset: 2020-02-01\ntrigger_keywords: [bygone]";
     add_version(&project, "old", "1.0.0", ending);
     add_version(&project, "chart", "1.2.0", ending);
@@ -149,7 +149,7 @@ fn a_sunset_holds_without_a_rebuild() {
 
 #[test]
 fn a_host_that_has_no_404_still_works() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let url = host.url();
     for absent in [Reply::ok("<!doctype html>"), Reply::status(403)] {
@@ -165,7 +165,7 @@ fn a_host_that_has_no_404_still_works() {
 
 #[test]
 fn what_is_no_site_is_named_as_such() {
-    let project = site();
+    let project = site_with_a_dependency();
     let elsewhere = Host::start(&project).url() + "elsewhere";
     for site in ["skills", "nowhere", &elsewhere] {
         for args in [format!("list {site}"), format!("get {site} a"), format!("search {site} a")] {
@@ -178,7 +178,7 @@ fn what_is_no_site_is_named_as_such() {
 
 #[test]
 fn a_table_lines_up_and_cannot_steer_the_terminal() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.edit("dist/index.json", "Do chart work.", r"绘图\u001b[2J\nnow.");
     let table = project.run("list dist --format table").ok().stdout;
     let intents: Vec<_> = table.lines().map(|line| (&line[..17], &line[25..])).collect();
@@ -195,7 +195,7 @@ fn a_table_lines_up_and_cannot_steer_the_terminal() {
 
 #[test]
 fn lists_may_be_typed_with_spaces_and_an_empty_range_of_versions_fails() {
-    let project = site();
+    let project = site_with_a_dependency();
     let get = project.run_args(&["get", "dist", "chart", "--fields", "intent, tags"]).ok();
     assert_eq!(get.json()["tags"][0], "Visual");
     assert_eq!(ids(&project.run_args(&["list", "dist", "--tag", " visual,"])), ["chart"]);

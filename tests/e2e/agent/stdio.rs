@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{Host, Reply, age_cache, named::two_sites, site};
+use super::{Host, Reply, age_cache, named::two_sites, site_with_a_dependency};
 use crate::{
     finding::tiny_model,
     harness::{Project, Run, eventually, repository},
@@ -77,7 +77,7 @@ impl Drop for Session {
 
 #[test]
 fn it_starts_while_the_site_is_down_and_outlasts_outages() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     host.script("*", [Reply::status(503)]);
     let mut session = Session::start(&project, &[&host.url()]);
@@ -96,7 +96,7 @@ fn it_starts_while_the_site_is_down_and_outlasts_outages() {
 
 #[test]
 fn a_file_is_verified_even_across_a_deployment() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     let mut session = Session::start(&project, &[&host.url()]);
     assert!(session.call("get_skill", json!({"id": "chart"})).contains("The body"));
@@ -108,7 +108,7 @@ fn a_file_is_verified_even_across_a_deployment() {
 
 #[test]
 fn a_file_that_an_install_fetched_is_not_fetched_again() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.ok(&format!("install {} chart", host.url()));
     host.script("skills/chart/1.1.0/SKILL.md", [Reply::status(404)]);

@@ -1,12 +1,12 @@
 //! Which skills an update moves, brings and takes away.
 
-use super::{CHART, add_version, locked, site};
+use super::{CHART, add_version, locked, site_with_a_dependency};
 use crate::harness::Project;
 
 #[test]
 fn a_named_skill_moves_in_every_folder_and_no_other_does() {
     for args in ["install --update chart", "install dist chart --update"] {
-        let project = site();
+        let project = site_with_a_dependency();
         project.ok("install dist report --agent claude-code,codex");
         add_version(&project, "chart", "1.2.0", "");
         add_version(&project, "report", "1.1.0", "depends_on: {chart: ^1}");
@@ -21,7 +21,7 @@ fn a_named_skill_moves_in_every_folder_and_no_other_does() {
 
 #[test]
 fn a_named_skill_takes_along_only_what_its_new_version_needs() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist report chart");
     add_version(&project, "chart", "1.2.0", "");
     add_version(&project, "report", "1.1.0", "depends_on: {chart: ^1}");
@@ -54,7 +54,7 @@ fn a_retired_skill_holds_back_no_other_and_its_successor_is_offered() {
 
 #[test]
 fn a_replacement_goes_where_the_removed_skill_was() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist chart --agent cursor").skill("map", "").ok("build");
     project.ok("install dist map --remove chart");
     assert!(project.has(".cursor/skills/map") && !project.has(".cursor/skills/chart"));
@@ -63,7 +63,7 @@ fn a_replacement_goes_where_the_removed_skill_was() {
 
 #[test]
 fn a_skill_that_the_site_has_dropped_holds_back_no_other() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist report chart").remove("skills/report-1.0.0");
     add_version(&project, "chart", "1.2.0", "");
     project.ok("build").run("install --update").ok().says("install --remove report");
@@ -72,7 +72,7 @@ fn a_skill_that_the_site_has_dropped_holds_back_no_other() {
 
 #[test]
 fn all_brings_later_skills_but_not_deprecated_or_removed_ones() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.skill("plot", "deprecated: true").ok("build");
     project.run("install dist --all").ok().says("Left out plot");
     project.ok("install --remove report").skill("later", "").ok("build").ok("install");
@@ -88,7 +88,7 @@ fn all_brings_later_skills_but_not_deprecated_or_removed_ones() {
 
 #[test]
 fn a_tag_is_followed_until_that_is_stopped() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.run("install dist --tag nothing").fails().says("no active skill tagged nothing");
     project.ok("install dist --tag visual").skill("map", "tags: [visual]").skill("other", "");
     project.ok("build").ok("install --update").ok("install dist map@*");
@@ -100,7 +100,7 @@ fn a_tag_is_followed_until_that_is_stopped() {
 
 #[test]
 fn a_new_skill_of_a_followed_site_holds_back_no_other() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist --all");
     add_version(&project, "chart", "2.0.0", "");
     add_version(&project, "report", "1.0.1", "depends_on: {chart: ^1}");
@@ -124,7 +124,7 @@ fn following_passes_over_a_skill_whose_dependency_has_retired() {
 
 #[test]
 fn a_removed_skill_that_another_needs_is_said_to_stay() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist report chart");
     project.run("install --remove chart").ok().says("chart stays");
     project.run("install --remove report").ok().says("Removed chart").never_says("stays");

@@ -1,6 +1,6 @@
 //! The user's edits and own files, in the folders of installed skills.
 
-use super::{CHART, Host, Reply, add_version, locked, site};
+use super::{CHART, Host, Reply, add_version, locked, site_with_a_dependency};
 use crate::harness::Project;
 
 const PLACE: &str = ".agents/skills/chart";
@@ -8,7 +8,7 @@ const OWN: [&str; 4] = [".env", "assets/mine.md", "node_modules/a/index.js", "te
 
 /// `chart` 1.1.0 is installed and has the user's files. The site has 1.2.0, with other assets.
 fn before_update() -> Project {
-    let project = site();
+    let project = site_with_a_dependency();
     project
         .write("skills/chart-1.1.0/assets/old.md", "Old.\n")
         .ok("build")
@@ -74,7 +74,7 @@ fn a_file_that_an_interrupted_exchange_set_aside_comes_back() {
 
 #[test]
 fn a_file_added_during_the_download_is_kept() {
-    let project = site();
+    let project = site_with_a_dependency();
     let host = Host::start(&project);
     project.ok(&format!("install {} chart@1.0.0", host.url()));
     let file = Reply::ok(project.read("skills/chart-1.1.0/SKILL.md"));
@@ -86,7 +86,7 @@ fn a_file_added_during_the_download_is_kept() {
 
 #[test]
 fn an_edit_stops_an_install_and_force_keeps_a_copy() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist chart@1.0.0").write(CHART, "Mine.");
     project.run("install").fails().says("has local edits").says("--force");
     project.run("install dist chart@1.1.0").fails().says("has local edits");
@@ -113,7 +113,7 @@ fn a_users_file_in_the_way_of_a_new_one_is_an_edit() {
 
 #[test]
 fn other_line_ends_are_no_edit() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.write("skills/chart-1.1.0/run.bat", "a\r\nb\r\n").ok("build").ok("install dist chart");
     // As in a clone of a project that commits its skills.
     project.remove(".agents/skills/.skillsite").write(&format!("{PLACE}/run.bat"), "a\nb\n");
@@ -126,7 +126,7 @@ fn other_line_ends_are_no_edit() {
 
 #[test]
 fn mixed_line_ends_that_git_converted_are_no_edit() {
-    let project = site();
+    let project = site_with_a_dependency();
     let notes = format!("{PLACE}/notes.txt");
     project.write("skills/chart-1.1.0/notes.txt", "a\r\nb\n").ok("build").ok("install dist chart");
     project.ok("install dist report").ok("install --update");
@@ -142,7 +142,7 @@ fn mixed_line_ends_that_git_converted_are_no_edit() {
 
 #[test]
 fn remove_takes_what_only_that_skill_needed_but_no_edits() {
-    let project = site();
+    let project = site_with_a_dependency();
     project.ok("install dist report").write(".agents/skills/report/SKILL.md", "Mine.");
     project.run("install --remove chart").fails().says("no chart that was installed by name");
     project.run("install --remove report").fails().says("SKILL.md").says("--force");

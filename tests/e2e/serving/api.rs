@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::{InProcess, each, get_with, site, version};
+use super::{InProcess, add_version, each, get_with, site};
 use crate::harness::{Project, Run};
 
 #[test]
@@ -117,7 +117,7 @@ fn a_wrong_path_names_the_skill_that_it_may_mean() {
 #[test]
 fn a_prerelease_is_reached_only_by_name() {
     let project = site();
-    version(&project, "calculator", "1.1.0-beta.1", "");
+    add_version(&project, "calculator", "1.1.0-beta.1", "");
     project.ok("build");
     let server = InProcess::new(&project);
     let given = |range| server.get(&format!("/api/skills/calculator?version={range}")).json();
@@ -174,11 +174,11 @@ fn fields_trims_a_document() {
 #[test]
 fn include_deps_adds_each_needed_version_once() {
     let project = Project::new();
-    version(&project, "report", "1.0.0", "depends_on: {chart: ^1, table: ^1}");
-    version(&project, "chart", "1.0.0", "depends_on: {table: ^1, units: ^1}");
-    version(&project, "table", "1.1.0", "");
-    version(&project, "units", "1.0.0", "");
-    version(&project, "units", "2.0.0", "");
+    add_version(&project, "report", "1.0.0", "depends_on: {chart: ^1, table: ^1}");
+    add_version(&project, "chart", "1.0.0", "depends_on: {table: ^1, units: ^1}");
+    add_version(&project, "table", "1.1.0", "");
+    add_version(&project, "units", "1.0.0", "");
+    add_version(&project, "units", "2.0.0", "");
     project.ok("build");
     let server = InProcess::new(&project);
 

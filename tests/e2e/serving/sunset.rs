@@ -11,7 +11,7 @@ use serde_json::json;
 use skillsite_model::{Date, layout::url_path};
 use skillsite_serve::Options;
 
-use super::{each, get_with, mcp, tool, version};
+use super::{add_version, each, get_with, mcp, tool};
 use crate::harness::{Connection, Project};
 
 const BASE_URL: &str = "--base-url https://example.com/team";
@@ -21,12 +21,12 @@ const BASE_URL: &str = "--base-url https://example.com/team";
 fn aged_site() -> Project {
     let project = Project::new();
     let ending = "deprecated: true\nsunset: 2020-01-31\nexamples: [{input: late}]\ntags: [late]";
-    version(&project, "old", "1.0.0", "");
-    version(&project, "old", "2.0.0", "released: 2020-01-01");
-    version(&project, "gone", "1.0.0", &format!("{ending}\nsuccessor: old"));
-    version(&project, "flawed", "1.0.0", "examples: [{input: early}]\ntags: [early]");
-    version(&project, "flawed", "1.1.0", ending);
-    version(&project, "needy", "1.0.0", "depends_on: {gone: ^1}");
+    add_version(&project, "old", "1.0.0", "");
+    add_version(&project, "old", "2.0.0", "released: 2020-01-01");
+    add_version(&project, "gone", "1.0.0", &format!("{ending}\nsuccessor: old"));
+    add_version(&project, "flawed", "1.0.0", "examples: [{input: early}]\ntags: [early]");
+    add_version(&project, "flawed", "1.1.0", ending);
+    add_version(&project, "needy", "1.0.0", "depends_on: {gone: ^1}");
     for folder in ["old-1.0.0", "gone-1.0.0", "flawed-1.1.0"] {
         project.write(&format!("skills/{folder}/notes.md"), "Withdrawn text.");
     }
@@ -61,7 +61,7 @@ fn through_several_sunsets_every_path_answers_as_after_a_rebuild() {
     for (number, sunset) in
         [("1.2.0", "2020-01-20"), ("1.1.0", "2020-02-10"), ("1.0.0", "2020-03-01")]
     {
-        version(&project, "fading", number, &format!("deprecated: true\nsunset: {sunset}"));
+        add_version(&project, "fading", number, &format!("deprecated: true\nsunset: {sunset}"));
     }
     // The last step passes two sunsets at once.
     let days = ["2020-01-02", "2020-01-20", "2020-02-01", "2020-06-01"];
