@@ -58,6 +58,9 @@ pub(crate) struct SandboxArgs {
     /// Stop it when it has printed more
     #[arg(long, value_name = "MIB", default_value_t = Limits::DEFAULT.output_bytes / MEBIBYTE)]
     max_output: u64,
+    /// Stop it when its temporary files, or one file elsewhere, take more
+    #[arg(long, value_name = "MIB", default_value_t = Limits::DEFAULT.disk_bytes / MEBIBYTE)]
+    max_disk: u64,
     /// Stop it when it has more processes and threads
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.processes)]
     max_processes: u64,
@@ -73,6 +76,7 @@ impl SandboxArgs {
             time: Duration::from_secs(self.max_time),
             memory_bytes: self.max_memory.saturating_mul(MEBIBYTE),
             output_bytes: self.max_output.saturating_mul(MEBIBYTE),
+            disk_bytes: self.max_disk.saturating_mul(MEBIBYTE),
             processes: self.max_processes,
         }
     }
@@ -83,6 +87,10 @@ impl SandboxArgs {
             Limit::Time => (format!("{} s", self.max_time), "--max-time"),
             Limit::Memory => (format!("{} MiB of memory", self.max_memory), "--max-memory"),
             Limit::Output => (format!("{} MiB of output", self.max_output), "--max-output"),
+            Limit::Disk => (
+                format!("{} MiB of files, or half of the disk's free space", self.max_disk),
+                "--max-disk",
+            ),
             Limit::Processes => (format!("{} processes", self.max_processes), "--max-processes"),
         };
         Failure::new(format!("the script was stopped at its limit of {amount}"))

@@ -36,6 +36,8 @@ def datagram():
     "truncate": lambda: os.truncate(target, 0),
     "remove": lambda: os.remove(target),
     "metadata": lambda: (os.chmod(target, 0o777), os.utime(target, (0, 0))),
+    "setuid": lambda: os.open(target, os.O_CREAT | os.O_WRONLY, 0o4755),
+    "setgid": lambda: os.mknod(target, 0o102755),
     "udp": lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", int(target))),
     "unix": lambda: socket.socket(socket.AF_UNIX).connect(target),
     "datagram": datagram,
@@ -79,6 +81,16 @@ fn the_home_folder_is_read_only_when_granted() {
     }
     project.write("work/plain.txt", "").link("work/out", &diary);
     run(&project, "--allow-write work", "try.sh read work/out").fails().never_says("dear");
+}
+
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock and Python"]
+fn no_file_is_made_that_would_run_with_the_users_rights() {
+    let project = site();
+    for action in ["setuid", "setgid"] {
+        run(&project, "--allow-write .home", &format!("try.py {action} .home/program")).fails();
+        assert!(!project.has(".home/program"));
+    }
 }
 
 #[test]

@@ -71,3 +71,29 @@ fn a_program_outside_the_system_is_named_and_works_once_granted() {
     greet(&[]).exits(127).says(&format!("--allow-read {}\n", project.path("kit").display()));
     greet(&["--allow-read", "kit"]).ok().prints("hello");
 }
+
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock and Python"]
+fn first_lines_and_endings_are_read_as_people_write_them() {
+    let long = format!("#!/usr/bin/env A={} sh\necho ran\n", "a".repeat(300));
+    let scripts = [
+        ("bare.sh", "#!\necho ran\n"),
+        ("LOUD.PY", "print('ran')\n"),
+        ("quoted", "#!/usr/bin/env -S sh -c \"echo ran\"\n"),
+        ("long", &long),
+    ];
+    let project = site_with(&scripts);
+    for (script, _) in scripts {
+        assert_eq!(run(&project, "", script).ok().stdout, "ran\n");
+    }
+}
+
+#[test]
+#[ignore = "needs Linux 6.12 with Landlock and Python"]
+fn a_pool_of_processes_is_told_which_grant_it_needs() {
+    let pool = "import multiprocessing\n\
+        print(multiprocessing.get_context('fork').Pool(2).map(abs, [-1]))\n";
+    let project = site_with(&[("pool.py", pool)]);
+    run(&project, "", "pool.py").fails().says("--allow-write /dev/shm");
+    run(&project, "--allow-write /dev/shm", "pool.py").ok().prints("[1]");
+}

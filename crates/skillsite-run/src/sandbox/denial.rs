@@ -13,6 +13,9 @@ use regex::Regex;
 
 use super::{environment, policy::Grants};
 
+/// Python's `multiprocessing` keeps its locks here, and its error does not say so.
+const SHARED_MEMORY: &str = "/dev/shm";
+
 static NETWORK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"(?i-u)name resolution|resolve host|getaddrinfo|(connect|listen|bind) EACCES",
@@ -74,6 +77,10 @@ pub(super) fn guess(stderr: &str, context: &Context) -> Option<Denial> {
     if !context.grants.network && NETWORK.is_match(stderr) {
         return Some(Denial::Network);
     }
+    let shared_memory = Path::new(SHARED_MEMORY);
+    if stderr.contains("SemLock") && !context.grants.covers(shared_memory) {
+        return Some(Denial::Write(shared_memory.to_owned()));
+    }
     stderr.lines().rev().find_map(|line| {
         refused_path(line, context)
             .or_else(|| missing_program(line, context.grants))
@@ -86,7 +93,8 @@ fn refused_path(line: &str, context: &Context) -> Option<Denial> {
     let named = context.working_folder.join(found.iter().skip(1).flatten().next()?.as_str());
     let existing = named.ancestors().find(|path| path.exists())?;
     let path = existing.canonicalize().ok()?;
-    if context.own_folders.iter().any(|folder| path.starts_with(folder)) {
+    // No grant is meant to open another process.
+    if path.starts_with("/proc") || context.own_folders.iter().any(|it| path.starts_with(it)) {
         return None;
     }
     let is_new = existing != named;

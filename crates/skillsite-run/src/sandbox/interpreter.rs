@@ -2,16 +2,13 @@
 
 use std::{
     ffi::OsString,
-    io::{BufRead, BufReader, Read},
+    io::{BufRead, BufReader},
     path::Path,
 };
 
 use skillsite_model::RelativePath;
 
 use super::error::Error;
-
-/// As much of a `#!` line as Linux reads.
-const MAX_FIRST_LINE: u64 = 256;
 
 const BY_EXTENSION: &[(&str, &str)] = &[
     ("bash", "bash"),
@@ -32,8 +29,7 @@ const BY_EXTENSION: &[(&str, &str)] = &[
 pub(super) fn command_line(folder: &Path, script: &RelativePath) -> Result<Vec<OsString>, Error> {
     let path = folder.join(script);
     let mut first_line = Vec::new();
-    BufReader::new(fs_err::File::open(&path)?.take(MAX_FIRST_LINE))
-        .read_until(b'\n', &mut first_line)?;
+    BufReader::new(fs_err::File::open(&path)?).read_until(b'\n', &mut first_line)?;
     let first_line = String::from_utf8_lossy(&first_line);
 
     let Some(interpreter) = interpreter(&first_line, &path) else {
@@ -51,9 +47,18 @@ fn interpreter<'a>(first_line: &'a str, path: &Path) -> Option<Vec<&'a str>> {
     }
     if let Some(line) = first_line.trim_start_matches('\u{feff}').strip_prefix("#!") {
         // Linux would pass the rest as one argument, and so fail a line that works on macOS.
-        return Some(line.split_whitespace().collect());
+        let words: Vec<&str> = line.split_whitespace().collect();
+        match words[..] {
+            [] => {}
+            // `env` splits this itself, and knows quotes.
+            [env, option, ..] if env.ends_with("/env") && option.starts_with("-S") => {
+                return Some(vec![env, line.trim()[env.len()..].trim_start()]);
+            }
+            _ => return Some(words),
+        }
     }
     let extension = path.extension()?;
-    let (_, program) = BY_EXTENSION.iter().find(|(known, _)| extension == *known)?;
+    let (_, program) =
+        BY_EXTENSION.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known))?;
     Some(vec!["/usr/bin/env", program])
 }

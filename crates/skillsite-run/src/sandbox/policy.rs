@@ -96,6 +96,9 @@ pub struct Limits {
     pub memory_bytes: u64,
     /// Standard output and standard error together.
     pub output_bytes: u64,
+    /// The files in the temporary folder together, and each file elsewhere. Whatever this is, a
+    /// script is stopped when half of the free space is gone on a disk that it can write to.
+    pub disk_bytes: u64,
     /// Processes and threads at one time.
     pub processes: u64,
 }
@@ -106,6 +109,7 @@ impl Limits {
         time: Duration::from_secs(120),
         memory_bytes: 1 << 30,
         output_bytes: 64 << 20,
+        disk_bytes: 1 << 30,
         processes: 256,
     };
 }
@@ -119,6 +123,8 @@ pub enum Limit {
     Memory,
     /// [`Limits::output_bytes`].
     Output,
+    /// [`Limits::disk_bytes`].
+    Disk,
     /// [`Limits::processes`].
     Processes,
 }

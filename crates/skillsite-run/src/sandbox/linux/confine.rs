@@ -15,8 +15,8 @@ use super::{
     syscalls,
 };
 
-/// The largest file that a script can write.
-const MAX_FILE_BYTES: u64 = 1 << 30;
+/// The files that one process can have open. Each takes some of the kernel's memory.
+const MAX_OPEN_FILES: u64 = 4096;
 
 /// Returns only if the script could not be started.
 pub(super) fn become_script(
@@ -30,6 +30,8 @@ pub(super) fn become_script(
     // The caller's shell may have left files or sockets open, which no rule would cover.
     close_fds::set_fds_cloexec(3, &[]);
     drop_privileges()?;
+    lower_limit(Resource::Fsize, job.limits.disk_bytes)?;
+    lower_limit(Resource::Nofile, MAX_OPEN_FILES)?;
     access::restrict_to(&job.skill, &folder.temp(), &job.grants)?;
     syscalls::restrict(&job.grants)
         .map_err(|error| Outcome::Unsupported(format!("seccomp failed: {error}")))?;
@@ -46,12 +48,12 @@ fn drop_privileges() -> io::Result<()> {
     thread::set_capabilities(None, capabilities)?;
 
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    lower_limit(Resource::Fsize, MAX_FILE_BYTES)?;
     // A core dump is written by the kernel or by a system service, outside the sandbox.
     lower_limit(Resource::Core, 0)
 }
 
 fn lower_limit(resource: Resource, most: u64) -> io::Result<()> {
-    let limit = Some(process::getrlimit(resource).current.map_or(most, |now| now.min(most)));
-    Ok(process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
+    let lower = |limit: Option<u64>| Some(limit.map_or(most, |limit| limit.min(most)));
+    let Rlimit { current, maximum } = process::getrlimit(resource);
+    Ok(process::setrlimit(resource, Rlimit { current: lower(current), maximum: lower(maximum) })?)
 }

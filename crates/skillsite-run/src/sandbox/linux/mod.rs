@@ -11,7 +11,9 @@
 
 mod access;
 mod confine;
+mod disk;
 mod helper;
+mod holdings;
 mod job;
 mod launch;
 mod processes;

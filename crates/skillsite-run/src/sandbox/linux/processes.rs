@@ -12,21 +12,20 @@ use rustix::{
 };
 
 use super::{access, job::Outcome};
-use crate::sandbox::policy::{Limit, Limits};
 
 /// The lines of /proc/PID/status that count as memory. Mapped files, such as libraries, do not.
-const MEMORY_LINES: [&str; 3] = ["RssAnon", "RssShmem", "VmSwap"];
+const MEMORY_LINES: [&str; 4] = ["RssAnon", "RssShmem", "VmPTE", "VmSwap"];
 
 /// Every process that this one starts from now on, and all that those start.
 pub(super) struct Descendants {
     supervisor: Pid,
 }
 
-/// What one process uses.
+/// What some processes use.
 #[derive(Default)]
-struct Usage {
-    memory_bytes: u64,
-    threads: u64,
+pub(super) struct Usage {
+    pub(super) memory_bytes: u64,
+    pub(super) threads: u64,
 }
 
 impl Descendants {
@@ -42,18 +41,18 @@ impl Descendants {
         Ok(Self { supervisor })
     }
 
-    /// The limit that they are over together, if any.
-    pub(super) fn exceeded(&self, limits: &Limits) -> io::Result<Option<Limit>> {
+    /// What they use together. Counting ends past `max_threads`, so that forking cannot delay it.
+    pub(super) fn usage(&self, max_threads: u64) -> io::Result<Usage> {
         let mut total = Usage::default();
         for pid in self.list()? {
             let usage = usage_of(pid);
             total.threads += usage.threads;
             total.memory_bytes += usage.memory_bytes;
-            if total.threads > limits.processes {
-                return Ok(Some(Limit::Processes));
+            if total.threads > max_threads {
+                break;
             }
         }
-        Ok((total.memory_bytes > limits.memory_bytes).then_some(Limit::Memory))
+        Ok(total)
     }
 
     /// Returns once none is left. `script` leads the process group that most of them are in.
@@ -78,7 +77,7 @@ impl Descendants {
         }
     }
 
-    fn list(&self) -> io::Result<Vec<Pid>> {
+    pub(super) fn list(&self) -> io::Result<Vec<Pid>> {
         let mut descendants = Vec::new();
         for entry in fs::read_dir("/proc")? {
             let number = entry?.file_name().to_str().and_then(|name| name.parse().ok());

@@ -17,15 +17,14 @@ use crate::sandbox::policy::Grants;
 const ALLOWED: &[c_long] = &[
     // Files, which Landlock judges.
     SYS_chdir, SYS_close, SYS_close_range, SYS_copy_file_range, SYS_dup, SYS_dup3, SYS_faccessat,
-    SYS_faccessat2, SYS_fallocate, SYS_fchdir, SYS_fcntl, SYS_fdatasync, SYS_flock, SYS_fstat,
-    SYS_fstatfs, SYS_fsync, SYS_ftruncate, SYS_getcwd, SYS_getdents64, SYS_linkat, SYS_lseek,
-    SYS_mkdirat, SYS_mknodat, SYS_newfstatat, SYS_openat, SYS_openat2, SYS_pipe2, SYS_pread64,
-    SYS_preadv, SYS_preadv2, SYS_pwrite64, SYS_pwritev, SYS_pwritev2, SYS_read, SYS_readlinkat,
-    SYS_readv, SYS_renameat2, SYS_splice, SYS_statfs, SYS_statx, SYS_symlinkat, SYS_tee,
-    SYS_truncate, SYS_umask, SYS_unlinkat, SYS_write, SYS_writev,
+    SYS_faccessat2, SYS_fchdir, SYS_fcntl, SYS_fdatasync, SYS_flock, SYS_fstat, SYS_fstatfs,
+    SYS_fsync, SYS_ftruncate, SYS_getcwd, SYS_getdents64, SYS_linkat, SYS_lseek, SYS_mkdirat,
+    SYS_newfstatat, SYS_pipe2, SYS_pread64, SYS_preadv, SYS_preadv2, SYS_pwrite64, SYS_pwritev,
+    SYS_pwritev2, SYS_read, SYS_readlinkat, SYS_readv, SYS_renameat2, SYS_splice, SYS_statfs,
+    SYS_statx, SYS_symlinkat, SYS_tee, SYS_truncate, SYS_umask, SYS_unlinkat, SYS_write, SYS_writev,
     // Memory.
-    SYS_brk, SYS_madvise, SYS_membarrier, SYS_mincore, SYS_mmap, SYS_mprotect, SYS_mremap,
-    SYS_msync, SYS_munmap,
+    SYS_brk, SYS_madvise, SYS_membarrier, SYS_mincore, SYS_mprotect, SYS_mremap, SYS_msync,
+    SYS_munmap,
     // Its own processes and threads. Landlock judges whom a signal may reach.
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_futex, SYS_getpgid, SYS_getpid,
     SYS_getppid, SYS_getpriority, SYS_getrusage, SYS_getsid, SYS_gettid, SYS_kill, SYS_pidfd_open,
@@ -40,10 +39,9 @@ const ALLOWED: &[c_long] = &[
     SYS_getuid, SYS_setgid, SYS_setregid, SYS_setresgid, SYS_setresuid, SYS_setreuid, SYS_setuid,
     // Time and waiting.
     SYS_clock_getres, SYS_clock_gettime, SYS_clock_nanosleep, SYS_epoll_create1, SYS_epoll_ctl,
-    SYS_epoll_pwait, SYS_epoll_pwait2, SYS_eventfd2, SYS_getitimer, SYS_gettimeofday,
-    SYS_nanosleep, SYS_ppoll, SYS_pselect6, SYS_setitimer, SYS_timer_create, SYS_timer_delete,
-    SYS_timer_gettime, SYS_timer_settime, SYS_timerfd_create, SYS_timerfd_gettime,
-    SYS_timerfd_settime, SYS_times,
+    SYS_epoll_pwait, SYS_epoll_pwait2, SYS_eventfd2, SYS_getitimer, SYS_gettimeofday, SYS_nanosleep,
+    SYS_ppoll, SYS_pselect6, SYS_setitimer, SYS_timer_create, SYS_timer_delete, SYS_timer_gettime,
+    SYS_timer_settime, SYS_timerfd_create, SYS_timerfd_gettime, SYS_timerfd_settime, SYS_times,
     // The sockets that it was able to open.
     SYS_accept, SYS_accept4, SYS_bind, SYS_connect, SYS_getpeername, SYS_getsockname,
     SYS_getsockopt, SYS_listen, SYS_recvfrom, SYS_recvmmsg, SYS_recvmsg, SYS_sendmmsg, SYS_sendmsg,
@@ -55,11 +53,10 @@ const ALLOWED: &[c_long] = &[
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const ALLOWED_ON_THIS_CPU: &[c_long] = &[
-    SYS_access, SYS_alarm, SYS_arch_prctl, SYS_creat, SYS_dup2, SYS_epoll_create, SYS_epoll_wait,
-    SYS_eventfd, SYS_fadvise64, SYS_fork, SYS_getdents, SYS_getpgrp, SYS_getrlimit, SYS_link,
-    SYS_lstat, SYS_mkdir, SYS_mknod, SYS_open, SYS_pause, SYS_pipe, SYS_poll, SYS_readlink,
-    SYS_rename, SYS_renameat, SYS_rmdir, SYS_select, SYS_sendfile, SYS_setrlimit, SYS_stat,
-    SYS_symlink, SYS_time, SYS_unlink, SYS_vfork,
+    SYS_access, SYS_alarm, SYS_arch_prctl, SYS_dup2, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd,
+    SYS_fadvise64, SYS_fork, SYS_getdents, SYS_getpgrp, SYS_getrlimit, SYS_link, SYS_lstat,
+    SYS_mkdir, SYS_pause, SYS_pipe, SYS_poll, SYS_readlink, SYS_rename, SYS_renameat, SYS_rmdir,
+    SYS_select, SYS_sendfile, SYS_setrlimit, SYS_stat, SYS_symlink, SYS_time, SYS_unlink, SYS_vfork,
 ];
 /// renameat, sendfile, getrlimit, setrlimit and fadvise64, which libc names only for some targets.
 #[cfg(target_arch = "aarch64")]
@@ -92,15 +89,20 @@ const SOCKET_TYPE_MASK: u64 = 0xf;
 /// Calls, each with the conditions of which one must hold for it to match. None matches always.
 type Calls = BTreeMap<c_long, Vec<SeccompRule>>;
 
-/// Applies three filters. The kernel runs them all, and follows the strictest.
+/// Applies four filters. The kernel runs them all, and follows the strictest.
 pub(super) fn restrict(grants: &Grants) -> Result<(), Error> {
-    let refused = refused_uses(grants)?;
+    let mut refused = refused_uses(grants)?;
+    refused.extend(setuid_files()?);
+    // It takes any amount of a disk between two checks. Told this, programs write zeros instead.
+    let unsupported = always([SYS_fallocate].iter());
     let ignored = always(IGNORED.iter().chain(IGNORED_ON_THIS_CPU));
     let allowed = ALLOWED.iter().chain(ALLOWED_ON_THIS_CPU);
-    let known = always(allowed.chain(refused.keys()).chain(ignored.keys()));
+    let known =
+        always(allowed.chain(refused.keys()).chain(unsupported.keys()).chain(ignored.keys()));
 
     let error = |number: c_int| SeccompAction::Errno(number as u32);
     apply(refused, error(EACCES), SeccompAction::Allow)?;
+    apply(unsupported, error(EOPNOTSUPP), SeccompAction::Allow)?;
     apply(ignored, error(0), SeccompAction::Allow)?;
     // Last, as it leaves out the call that applies a filter.
     apply(known, SeccompAction::Allow, error(ENOSYS))
@@ -117,6 +119,8 @@ fn refused_uses(grants: &Grants) -> Result<Calls, Error> {
     }
     // A user namespace would give back every capability.
     let new_user = CLONE_NEWUSER as u64;
+    // Pages of such a mapping can be kept where they count towards no process.
+    let shared_memory = (MAP_SHARED | MAP_ANONYMOUS) as u64;
     let another_process = |argument| none_of(argument, &[0]);
 
     Ok(Calls::from([
@@ -124,10 +128,44 @@ fn refused_uses(grants: &Grants) -> Result<Calls, Error> {
         (SYS_socketpair, pairs),
         (SYS_ioctl, vec![none_of(1, &HARMLESS_IOCTLS.map(|request| request as u32 as u64))?]),
         (SYS_clone, vec![has_bits(0, new_user, new_user)?]),
+        (SYS_mmap, vec![has_bits(3, shared_memory, shared_memory)?]),
         (SYS_prlimit64, vec![another_process(0)?]),
         (SYS_sched_setaffinity, vec![another_process(0)?]),
         (SYS_setpriority, vec![none_of(0, &[PRIO_PROCESS as u64])?, another_process(1)?]),
     ]))
+}
+
+/// The uses that make a file which others could run with the user's rights. `openat2` is not
+/// allowed at all, because a filter cannot see its mode.
+fn setuid_files() -> Result<Calls, Error> {
+    // Each call, with the positions of its flags and its mode.
+    let calls = [
+        (SYS_openat, Some(2), 3),
+        (SYS_mknodat, None, 2),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, Some(1), 2),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_creat, None, 1),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_mknod, None, 1),
+    ];
+    let is_set = |argument, bits| condition(argument, SeccompCmpOp::MaskedEq(bits), bits);
+    let mut refused = Calls::new();
+    for (call, flags, mode) in calls {
+        let rules = refused.entry(call).or_default();
+        for bit in [S_ISUID, S_ISGID] {
+            let has_bit = is_set(mode, u64::from(bit))?;
+            let Some(flags) = flags else {
+                rules.push(SeccompRule::new(vec![has_bit])?);
+                continue;
+            };
+            // Without one of these flags the mode is not read, and may be any number.
+            for flag in [O_CREAT, O_TMPFILE] {
+                rules.push(SeccompRule::new(vec![has_bit.clone(), is_set(flags, flag as u64)?])?);
+            }
+        }
+    }
+    Ok(refused)
 }
 
 fn always<'a>(numbers: impl Iterator<Item = &'a c_long>) -> Calls {
