@@ -8,6 +8,9 @@ use crate::Conflict;
 pub const MAX_DEPTH: usize = 256;
 /// The most choices that one search tries. A graph can be built to take exponentially many.
 pub const MAX_STEPS: usize = 200_000;
+/// How often skills may take part in a conflict, beyond what the versions that were tried explain.
+/// The solver remembers each conflict and checks it at later steps, which so get ever slower.
+pub const MAX_CONFLICTS: usize = 20_000;
 
 /// Why there is no solution.
 #[derive(Debug, thiserror::Error)]
@@ -32,4 +35,7 @@ pub enum Limit {
     /// The search took [`MAX_STEPS`].
     #[error("the dependencies do not settle within {MAX_STEPS} steps")]
     Steps,
+    /// The search met [`MAX_CONFLICTS`].
+    #[error("the dependencies do not settle within {MAX_CONFLICTS} conflicts")]
+    Conflicts,
 }

@@ -18,7 +18,7 @@ use skillsite_model::{SkillId, SkillRef, Version};
 
 pub use catalog::Catalog;
 pub use conflict::{Conflict, Demand, Dependant};
-pub use error::{Error, Limit, MAX_DEPTH, MAX_STEPS};
+pub use error::{Error, Limit, MAX_CONFLICTS, MAX_DEPTH, MAX_STEPS};
 use graph::Graph;
 use provider::{Package, Provider};
 

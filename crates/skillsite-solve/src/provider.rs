@@ -4,8 +4,9 @@
 //! sees each version as its rank, and each range as the set of ranks that are in it.
 
 use std::{
-    cell::{Cell, Ref, RefCell},
+    cell::{Ref, RefCell},
     cmp::Reverse,
+    collections::HashMap,
     convert::Infallible,
     fmt,
     ops::Bound::Included,
@@ -15,9 +16,13 @@ use pubgrub::{Dependencies, DependencyProvider, PackageResolutionStatistics, Ran
 use skillsite_model::{SkillId, SkillRef};
 
 use crate::{
-    Catalog, Error, Limit, MAX_STEPS,
+    Catalog, Error, Limit, MAX_CONFLICTS, MAX_STEPS,
     graph::{Graph, Rank},
 };
+
+/// To rule out one version takes a conflict or two, of a few skills each. So a long history is no
+/// sign of a search that will not end.
+const CONFLICTS_PER_VERSION: usize = 10;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Package {
@@ -38,12 +43,22 @@ impl fmt::Display for Package {
 pub(crate) struct Provider<'a, C> {
     graph: RefCell<Graph<'a, C>>,
     wanted: &'a [SkillRef],
-    steps: Cell<usize>,
+    work: RefCell<Work>,
+}
+
+/// What the search has cost so far.
+#[derive(Default)]
+struct Work {
+    steps: usize,
+    versions_tried: usize,
+    /// The sum of `conflicts_of`.
+    conflicts: usize,
+    conflicts_of: HashMap<Package, usize>,
 }
 
 impl<'a, C> Provider<'a, C> {
     pub(crate) fn new(graph: Graph<'a, C>, wanted: &'a [SkillRef]) -> Self {
-        Self { graph: RefCell::new(graph), wanted, steps: Cell::new(0) }
+        Self { graph: RefCell::new(graph), wanted, work: RefCell::default() }
     }
 
     pub(crate) fn graph(&self) -> Ref<'_, Graph<'a, C>> {
@@ -64,8 +79,15 @@ impl<C: Catalog> DependencyProvider for Provider<'_, C> {
         &self,
         package: &Package,
         _: &Ranges<Rank>,
-        _: &PackageResolutionStatistics,
+        statistics: &PackageResolutionStatistics,
     ) -> Reverse<usize> {
+        // Only here does PubGrub tell of its conflicts.
+        let conflicts = statistics.conflict_count() as usize;
+        if conflicts > 0 {
+            let mut work = self.work.borrow_mut();
+            let counted = work.conflicts_of.insert(package.clone(), conflicts).unwrap_or(0);
+            work.conflicts += conflicts - counted;
+        }
         match package {
             Package::User => Reverse(0),
             Package::Skill(id) => Reverse(self.graph().depth(id)),
@@ -89,6 +111,7 @@ impl<C: Catalog> DependencyProvider for Provider<'_, C> {
         package: &Package,
         rank: &Rank,
     ) -> Result<Dependencies<Package, Ranges<Rank>, Infallible>, Self::Err> {
+        self.work.borrow_mut().versions_tried += 1;
         let mut graph = self.graph.borrow_mut();
         let needs = match package {
             Package::User => {
@@ -114,7 +137,14 @@ impl<C: Catalog> DependencyProvider for Provider<'_, C> {
     }
 
     fn should_cancel(&self) -> Result<(), Self::Err> {
-        self.steps.update(|steps| steps + 1);
-        if self.steps.get() > MAX_STEPS { Err(Error::Limit(Limit::Steps)) } else { Ok(()) }
+        let mut work = self.work.borrow_mut();
+        work.steps += 1;
+        if work.steps > MAX_STEPS {
+            return Err(Error::Limit(Limit::Steps));
+        }
+        if work.conflicts > MAX_CONFLICTS + CONFLICTS_PER_VERSION * work.versions_tried {
+            return Err(Error::Limit(Limit::Conflicts));
+        }
+        Ok(())
     }
 }

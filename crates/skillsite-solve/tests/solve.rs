@@ -11,7 +11,7 @@ use proptest::{
     test_runner::{Config, RngSeed},
 };
 use skillsite_model::{SkillId, SkillRef, Version};
-use skillsite_solve::{Catalog, Conflict, Error, Solution, solve};
+use skillsite_solve::{Catalog, Conflict, Error, Limit, Solution, solve};
 
 const IDS: [&str; 4] = ["a", "b", "c", "d"];
 const VERSIONS: [&str; 5] = ["1.0.0", "1.1.0", "2.0.0-rc.1", "2.0.0", "3.0.0"];
@@ -186,4 +186,25 @@ fn a_long_history_is_searched_in_few_batches() {
     }
     assert_eq!(solve(&catalog, &references(&["app"])).unwrap()["app"].to_string(), "1.0.0");
     assert!(catalog.batches.get() <= 12, "{}", catalog.batches.get());
+}
+
+/// One more guest than there are seats, which takes exponentially many conflicts to rule out.
+fn crowd(seats: usize) -> Result<Solution, Error<Infallible>> {
+    let mut catalog = InMemory::default();
+    let mut wanted = Vec::new();
+    for guest in 0..=seats {
+        for seat in 0..seats {
+            let need = format!("seat{seat}@1.{guest}.0");
+            catalog.add(&format!("guest{guest}"), &format!("1.{seat}.0"), &[&need]);
+            catalog.add(&format!("seat{seat}"), &format!("1.{guest}.0"), &[]);
+        }
+        wanted.push(format!("guest{guest}").parse().unwrap());
+    }
+    solve(&catalog, &wanted)
+}
+
+#[test]
+fn a_search_that_would_take_hours_ends_at_its_limit_of_conflicts() {
+    assert!(matches!(crowd(5), Err(Error::Conflict(_))));
+    assert!(matches!(crowd(14), Err(Error::Limit(Limit::Conflicts))));
 }
