@@ -115,6 +115,9 @@ impl<'a> Revision<'a> {
                 Err(cause) => return Err(failed(cause.to_string())),
             };
             let total = body.content_length();
+            if total > Some(MAX_FILE_BYTES) {
+                return Err(failed(format!("it is over {} GiB", MAX_FILE_BYTES >> 30)));
+            }
             let report = |done| (options.progress)(Progress::Download { url: &url, done, total });
             let reader = body.into_with_config().limit(MAX_FILE_BYTES).reader();
             let hash =

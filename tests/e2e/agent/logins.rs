@@ -34,9 +34,12 @@ fn basic_comes_from_the_url_from_netrc_or_from_a_token_with_a_user() {
     project.write(".home/.netrc", "default login team password p@ss\n");
     project.ok(&format!("list {url} --no-cache"));
     assert_eq!(sent(&host), None);
-    project.write(".home/.netrc", "\u{FEFF}machine 127.0.0.1\r\n login team\r\n password p@ss\r\n");
-    project.ok(&format!("list {url} --no-cache"));
-    assert_eq!(sent(&host).as_deref(), Some(BASIC));
+    let netrc = "\u{FEFF}# Mine\nmacdef m\nls\n\nmachine 127.0.0.1\n login team\n password p@ss\n";
+    for line_end in ["\n", "\r\n", "\r"] {
+        project.write(".home/.netrc", netrc.replace('\n', line_end));
+        project.ok(&format!("list {url} --no-cache"));
+        assert_eq!(sent(&host).as_deref(), Some(BASIC), "{line_end:?}");
+    }
     project.write(".home/.netrc", "machine 127.0.0.1 login team password two words");
     project.run(&format!("list {url}")).ok().says(".netrc").never_says("words");
 }

@@ -118,6 +118,14 @@ fn a_file_keeps_its_line_ends_and_a_broken_one_is_left_alone() {
 }
 
 #[test]
+fn a_record_that_an_editor_saved_with_a_byte_order_mark_is_read() {
+    let project = described();
+    let record = "skills/list-pets/.skillsite-openapi.json";
+    project.ok(IMPORT).write(record, format!("\u{feff}{}", project.read(record)));
+    project.run(IMPORT).ok().says("2 unchanged");
+}
+
+#[test]
 fn a_record_of_format_1_is_still_followed() {
     let project = described();
     project.copy(&repository("tests/fixtures/openapi-record-1"), "skills/list-pets");

@@ -2,6 +2,7 @@
 
 mod again;
 mod first;
+mod limits;
 
 use crate::harness::Project;
 

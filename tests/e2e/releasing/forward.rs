@@ -129,6 +129,8 @@ fn a_note_is_published_with_its_version_and_never_holds_a_credential() {
     project.skill("notes", "");
     let secret = credential();
     project.run_args(&["release", "-m", &secret]).fails().says("note").never_says(secret.trim());
+    project.run_args(&["release", "-m", &"é".repeat(1001)]).fails().says("1000 characters");
+    project.run_args(&["release", "--dry-run", "-m", &"é".repeat(1000)]).ok();
     project.run_args(&["release", "-m", "Keeps the last line."]).ok();
     assert_eq!(newest(&project)["note"], json!("Keeps the last line."));
     project.run_args(&["retire", "notes", "--reason", &secret]).fails().says("reason");

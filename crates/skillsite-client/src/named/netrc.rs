@@ -16,8 +16,10 @@ pub fn add_netrc(credentials: &mut Credentials, chosen: &[&Url]) -> Result<()> {
     let in_home = || Some(etcetera::home_dir().ok()?.join(".netrc"));
     let path = env::var_os("NETRC").map(PathBuf::from).or_else(in_home);
     let Some(path) = path.filter(|path| path.is_file()) else { return Ok(()) };
-    // The parser's message would quote a word of the file, which may be a password.
-    let netrc: Netrc = read_text(&path)?
+    // To the parser only a line feed ends a comment, and only an empty line a macro.
+    let text = read_text(&path)?.replace("\r\n", "\n").replace('\r', "\n");
+    // Its message would quote a word of the file, which may be a password.
+    let netrc: Netrc = text
         .parse()
         .map_err(|_| Error::invalid(path.display(), "it has a word that is no keyword"))?;
     for (host, login) in netrc.hosts {

@@ -79,7 +79,9 @@ impl FromStr for Address {
         }
         let mut url = Url::parse(text).map_err(|error| error.to_string())?;
         if let ("file", Ok(path)) = (url.scheme(), url.to_file_path()) {
-            return Ok(Self::folder(&path));
+            // An address is stored as text, which must lead to the same folder.
+            let path = path.to_str().ok_or("the path in a file URL must be UTF-8")?;
+            return Ok(Self::folder(Path::new(path)));
         }
         if !matches!(url.scheme(), "http" | "https") {
             return Err("a site is an http or https URL, or the path of a folder".to_owned());
@@ -137,6 +139,8 @@ mod tests {
             #[cfg(unix)]
             ("file:///srv/my%20site/", Some("/srv/my site")),
             ("https://me:secret@example.com", None),
+            #[cfg(unix)]
+            ("file:///srv/caf%E9", None),
             ("ftp://example.com", None),
         ] {
             let read = typed.parse::<Address>().ok().map(String::from);

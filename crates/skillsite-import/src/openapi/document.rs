@@ -6,7 +6,7 @@ use skillsite_frontmatter::{self as frontmatter, Fault, MAX_DEPTH};
 use skillsite_source::SourceFile;
 
 const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
-/// A longer chain of `$ref`s is a loop.
+/// A longer chain of `$ref`s is taken for a loop.
 const MAX_HOPS: usize = 32;
 
 /// A description in OpenAPI 3.0 or 3.1.
@@ -113,14 +113,16 @@ impl Document {
     }
 
     /// The value, or what it refers to in the end.
-    pub(super) fn resolve<'a>(&'a self, mut value: &'a Value) -> Result<&'a Value, String> {
-        for _ in 0..MAX_HOPS {
+    pub(super) fn resolve<'a>(&'a self, start: &'a Value) -> Result<&'a Value, String> {
+        let mut value = start;
+        for _ in 0..=MAX_HOPS {
             match value["$ref"].as_str() {
                 Some(reference) => value = self.target(reference)?,
                 None => return Ok(value),
             }
         }
-        Err(format!("the `$ref` to {} leads back to itself", value["$ref"]))
+        let first = &start["$ref"];
+        Err(format!("the `$ref` to {first} leads back to itself, or takes over {MAX_HOPS} steps"))
     }
 
     /// What one `$ref` points to. Nothing is ever fetched.

@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use skillsite_fs::Readers;
 use skillsite_model::{SkillId, layout::SKILL_FILE, to_json};
-use skillsite_source::OPENAPI_RECORD;
+use skillsite_source::{OPENAPI_RECORD, SourceFile};
 use walkdir::WalkDir;
 
 use super::{api::Api, draft::Draft};
@@ -77,7 +77,8 @@ impl Record {
 
     fn read(path: &Path) -> io::Result<Self> {
         let invalid = |cause: &str| io::Error::other(format!("{} {cause}", path.display()));
-        let record: Self = serde_json::from_slice(&fs_err::read(path)?)
+        let (file, _) = SourceFile::decode("", &fs_err::read(path)?);
+        let record: Self = serde_json::from_str(&file.text)
             .map_err(|error| invalid(&format!("is damaged ({error}); restore it")))?;
         if record.format != FORMAT {
             return Err(invalid("has a format that is newer than this skillsite reads"));

@@ -119,7 +119,7 @@ impl<'a> Converter<'a> {
         inherited: &HashSet<&'a str>,
     ) -> Result<Value, Unusable> {
         self.converted += 1;
-        if self.converted > MAX_SCHEMAS {
+        if self.converted > MAX_SCHEMAS || conjuncts(self.document, schema).len() > MAX_CONJUNCTS {
             return Err(Unusable::TooLarge);
         }
         if schema == false {
@@ -233,15 +233,19 @@ impl<'a> Converter<'a> {
     }
 }
 
-/// The schema, and all that apply with it through `$ref` and `allOf`.
+/// The schema, and all that apply with it through `$ref` and `allOf`. It stops one past the limit,
+/// and such a schema is then refused.
 pub(super) fn conjuncts<'a>(document: &'a Document, schema: &'a Value) -> Vec<&'a Value> {
     let mut all = vec![schema];
     let mut done = 0;
-    while let Some(&part) = all.get(done).filter(|_| all.len() < MAX_CONJUNCTS) {
+    while let Some(&part) = all.get(done) {
         let target = part["$ref"].as_str().and_then(|it| document.target(it).ok());
         for next in target.into_iter().chain(items(&part["allOf"])) {
             if !all.iter().any(|known| std::ptr::eq(*known, next)) {
                 all.push(next);
+            }
+            if all.len() > MAX_CONJUNCTS {
+                return all;
             }
         }
         done += 1;

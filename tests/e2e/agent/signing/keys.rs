@@ -66,6 +66,20 @@ fn a_given_key_replaces_one_taken_on_trust_but_not_the_locks() {
 }
 
 #[test]
+fn a_site_can_be_handed_over_32_times() {
+    let project = Project::new();
+    project.skill("chart", "");
+    for number in 0..=33 {
+        write_key(&project, &format!("key{number}"));
+    }
+    for number in 0..32 {
+        project.ok(&format!("hand-over key{}.pub --sign key{number}", number + 1));
+    }
+    project.run("hand-over key33.pub --sign key32").fails().says("more than 32 handovers");
+    project.ok("build --sign key32").ok("get dist chart --key key0.pub");
+}
+
+#[test]
 fn clients_follow_a_chain_of_handovers_and_then_refuse_the_old_key() {
     let (project, host) = signed_site();
     let client = client_of(&host);
