@@ -1,22 +1,67 @@
-//! Any bundled file, however it is packed or encoded, is scanned within the limits, and gives
-//! findings that render.
+//! Any bytes are scanned within the limits, a mask keeps their length, and a token after them is
+//! found however the whole is packed.
 
-#![no_main]
+use std::io::{Cursor, Write};
 
-use std::sync::LazyLock;
+use base64::{Engine, prelude::BASE64_STANDARD};
+use flate2::{Compression, write::GzEncoder};
+use skillsite_source::{Mask, unpublishable};
+use zip::{ZipWriter, write::SimpleFileOptions};
 
-use skillsite_source::{Options, ReleasedIds, Source};
+use crate::files;
 
-const SKILL: &str = "---\nname: a\ndescription: Use when asked.\n---\nRead `data`.\n";
+const PACKERS: [fn(&[u8]) -> Vec<u8>; 4] = [gzip, zip, tar, base64];
 
-static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let root = FOLDER.path();
-    std::fs::write(root.join("SKILL.md"), SKILL).unwrap();
-    std::fs::write(root.join("data"), bytes).unwrap();
-    let source = Source::read(root, &Options::default(), &ReleasedIds::new(), &()).unwrap();
-    for finding in &source.diagnostics {
-        finding.render(root);
+pub(super) fn seeds() -> Vec<Vec<u8>> {
+    let mut seeds = files::read_all("tests/fixtures/format-2/dist", ".zip");
+    seeds.extend(files::texts(&[
+        r#"{"a": "\u200b\\u0041 %41%2541 &#x41;&amp;\x41"}"#,
+        "password = \"correct\"\nhttps://me:word@example.com/?key=1\n\u{202e}\u{e0041}",
+    ]));
+    let text = b"A line of text that is long enough to be a string.\n";
+    for outer in PACKERS {
+        seeds.push(outer(text));
+        seeds.extend(PACKERS.map(|inner| outer(&inner(text))));
     }
-});
+    seeds
+}
+
+pub(super) fn check(input: &[u8]) {
+    skillsite_source::credential_in(input);
+    if let Ok(text) = str::from_utf8(input) {
+        let mut mask = Mask::default();
+        mask.learn(text);
+        assert_eq!(mask.apply(text).len(), text.len());
+    }
+
+    // In two parts, so that this file holds no token.
+    let token = concat!("\n\ntoken gh", "p_Zq8Lw3Kd7Vx1Rb5Nm9Tc2Hy6Jf4Gs0PaUeXo\n");
+    let text = [b"Text.\n", input, token.as_bytes()].concat();
+    let packed = BASE64_STANDARD.encode(PACKERS[input.len() % PACKERS.len()](&text));
+    assert!(unpublishable(&packed).is_some());
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zip(bytes: &[u8]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    writer.start_file("member", SimpleFileOptions::default()).unwrap();
+    writer.write_all(bytes).unwrap();
+    writer.finish().unwrap().into_inner()
+}
+
+fn tar(bytes: &[u8]) -> Vec<u8> {
+    let mut header = tar::Header::new_ustar();
+    header.set_size(bytes.len() as u64);
+    let mut builder = tar::Builder::new(Vec::new());
+    builder.append_data(&mut header, "member", bytes).unwrap();
+    builder.into_inner().unwrap()
+}
+
+fn base64(bytes: &[u8]) -> Vec<u8> {
+    BASE64_STANDARD.encode(bytes).into_bytes()
+}
