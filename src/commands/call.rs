@@ -70,8 +70,8 @@ fn headers(arguments: &[String]) -> Outcome<Vec<(String, String)>> {
         (!name.is_empty() && name.bytes().all(is_in_name)).then(|| (name.to_owned(), value))
     };
     let texts = arguments.iter().map(|it| text_of(it)).collect::<io::Result<Vec<_>>>()?;
-    let lines = texts.iter().flat_map(|text| text.lines()).filter(|line| !line.trim().is_empty());
-    let headers = lines.map(header).collect::<Option<_>>();
+    let lines = texts.iter().flat_map(|text| text.split(['\r', '\n']));
+    let headers = lines.filter(|line| !line.trim().is_empty()).map(header).collect::<Option<_>>();
     headers.ok_or_else(|| Failure::usage("a --header is written `Name: value`, in printable ASCII"))
 }
 

@@ -10,7 +10,9 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::files;
 
-const PACKERS: [fn(&[u8]) -> Vec<u8>; 4] = [gzip, zip, tar, base64];
+type Packer = fn(&[u8]) -> Vec<u8>;
+
+const PACKERS: [Packer; 4] = [gzip, zip, tar, base64];
 
 pub(super) fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = files::read_all("tests/fixtures/format-2/dist", ".zip");

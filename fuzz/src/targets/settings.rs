@@ -5,10 +5,10 @@ use std::path::Path;
 
 use skillsite_client::{
     Address, Credentials,
-    call::KeyTie,
     named::{Keyring, Login, NamedSite, NamedSites, Owner, TokenSource, add_netrc},
 };
 use skillsite_model::token_file;
+use skillsite_run::call::KeyTie;
 
 use crate::files;
 

@@ -64,6 +64,8 @@ fn the_users_own_file_ties_a_key() {
         project.write(USER_FILE, wrong);
         call_with(&project, &host, KEY, &[]).fails().says("keys.toml is not valid");
     }
+    project.write(USER_FILE, "# Mine\nPETS_KEY = sesame");
+    call_with(&project, &host, KEY, &[]).fails().says("line 2");
     project.write(USER_FILE, format!("PETS_KEY = ['http://{}/']", host.address));
     call_with(&project, &host, KEY, &[]).ok();
     assert_eq!(host.calls()[0].headers["authorization"], format!("Bearer {KEY}"));

@@ -166,7 +166,10 @@ fn text_is_read_in_its_charset_and_is_never_garbled() {
 fn headers_can_come_from_a_file_and_are_never_quoted() {
     let (project, host) = callable("method: POST", "");
     host.script("/run", [Reply::ok("1")]);
-    project.write("headers", "\u{FEFF}X-Key: hunter2\r\n\r\nContent-Type: application/ld+json\r\n");
+    project.write(
+        "headers",
+        "\u{FEFF}X-Key: hunter2\r\n\r\nA: b\rContent-Type: application/ld+json\n",
+    );
     call(&project, &host, "{}", &["--header", "@headers"]).ok();
     let sent = host.calls().remove(0).headers;
     assert_eq!((&*sent["x-key"], &*sent["content-type"]), ("hunter2", "application/ld+json"));

@@ -155,6 +155,9 @@ pub(super) fn stopped(limit: Limit, limits: Limits) -> Failure {
         Limit::Time => format!("{} s", limits.time.as_secs()),
         Limit::Memory => format!("{} MiB of memory", limits.memory_bytes >> 20),
         Limit::Output => format!("{} MiB of output", limits.output_bytes >> 20),
+        Limit::Disk => {
+            format!("{} MiB of files, or half of the disk's free space", limits.disk_bytes >> 20)
+        }
         Limit::Processes => format!("{} processes", limits.processes),
     };
     let detail = format!("The command was stopped at its limit of {amount}.");

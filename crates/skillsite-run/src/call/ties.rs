@@ -44,9 +44,12 @@ impl KeyTie {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             text => text?,
         };
-        // The message alone, without the line: someone may have put the key itself there.
-        let table: BTreeMap<String, Origins> =
-            toml::from_str(&text).map_err(|error| invalid(error.message()))?;
+        let table: BTreeMap<String, Origins> = toml::from_str(&text).map_err(|error| {
+            // The line's number and not its text: someone may have put the key itself there.
+            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
+            let line = before.split(|&byte| byte == b'\n').count();
+            invalid(&format!("line {line}: {}", error.message()))
+        })?;
         let mut ties = Vec::new();
         for (variable, origins) in table {
             let origins = match origins {
