@@ -4,7 +4,10 @@
 use std::io::{Cursor, Write};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use flate2::{Compression, write::GzEncoder};
+use flate2::{
+    Compression,
+    write::{GzEncoder, ZlibEncoder},
+};
 use skillsite_source::{Mask, unpublishable};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -19,8 +22,14 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
     seeds.extend(files::texts(&[
         r#"{"a": "\u200b\\u0041 %41%2541 &#x41;&amp;\x41"}"#,
         "password = \"correct\"\nhttps://me:word@example.com/?key=1\n\u{202e}\u{e0041}",
+        "name,password\nann,\"a b\"\n\n| user | token |\n|---|---|\n| a | b |\n",
+        "1/9\r2/9\u{8}\u{1b}[2K\u{1b}]8;;a\u{7}\n",
     ]));
     let text = b"A line of text that is long enough to be a string.\n";
+    let stream = zlib(b"[(Use)-333(to)-20(ken)] TJ");
+    seeds.push([b"%PDF-1.4\n1 0 obj\n<<>>stream\n", &stream[..], b"\nendstream"].concat());
+    let length = (stream.len() as u32 + 3).to_be_bytes();
+    seeds.push([b"\x89PNG\r\n\x1A\n", &length[..], b"zTXta\0\0", &stream, &[0; 4]].concat());
     for outer in PACKERS {
         seeds.push(outer(text));
         seeds.extend(PACKERS.map(|inner| outer(&inner(text))));
@@ -45,6 +54,12 @@ pub(super) fn check(input: &[u8]) {
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }

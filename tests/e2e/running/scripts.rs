@@ -38,6 +38,7 @@ fn arguments_streams_and_the_exit_code_pass_through() {
 #[ignore = "needs Linux 6.12 with Landlock, Python and Node"]
 fn everyday_work_needs_no_grant() {
     let shell = r#"set -e; cd "$TMPDIR"; mkdir a b; cp "$SKILL_DIR/data.txt" a; touch a/new
+        test -z "$(ls -l a 2>&1 > /dev/null)"
         mv a/data.txt b; ln b/data.txt a/linked; timeout 0.1 sleep 60 || sort a/linked; echo "$PWD" >&2"#;
     let python = "import asyncio, os, pathlib, shutil, ssl, subprocess, tempfile, threading\n\
         asyncio.run(asyncio.sleep(0))\n\

@@ -78,6 +78,10 @@ const IGNORED_ON_THIS_CPU: &[c_long] =
 #[cfg(target_arch = "aarch64")]
 const IGNORED_ON_THIS_CPU: &[c_long] = &[];
 
+/// These fail as on a simple file system, which programs take in silence. `fallocate` could claim
+/// any amount of a disk between two checks, and Landlock does not judge who reads attributes.
+const UNSUPPORTED: &[c_long] = &[SYS_fallocate, SYS_fgetxattr, SYS_getxattr, SYS_lgetxattr];
+
 /// The `ioctl` requests that only ask about a stream or set up the caller's own use of it. Others
 /// can type into a terminal or change a file's flags.
 const HARMLESS_IOCTLS: [Ioctl; 8] =
@@ -93,8 +97,7 @@ type Calls = BTreeMap<c_long, Vec<SeccompRule>>;
 pub(super) fn restrict(grants: &Grants) -> Result<(), Error> {
     let mut refused = refused_uses(grants)?;
     refused.extend(setuid_files()?);
-    // It takes any amount of a disk between two checks. Told this, programs write zeros instead.
-    let unsupported = always([SYS_fallocate].iter());
+    let unsupported = always(UNSUPPORTED.iter());
     let ignored = always(IGNORED.iter().chain(IGNORED_ON_THIS_CPU));
     let allowed = ALLOWED.iter().chain(ALLOWED_ON_THIS_CPU);
     let known =
