@@ -28,9 +28,11 @@ pub(super) fn check(input: &[u8]) {
         // Names that start with a dot could lead out of the folder, or steer git itself.
         if parts.all(|part| !part.is_empty() && !part.starts_with(b".")) {
             let path = Path::new("work/a").join(OsStr::from_bytes(name));
-            // The file system refuses some names.
-            let _ = fs::create_dir_all(path.parent().unwrap());
-            let _ = fs::File::create_new(path);
+            let folder = fs::create_dir_all(path.parent().unwrap());
+            // The file system refuses some names, and git would not see the empty folder.
+            if folder.and_then(|()| fs::File::create_new(path)).is_err() {
+                return;
+            }
         }
     }
     let without_git = digests(&judged());

@@ -36,7 +36,8 @@ pub(super) fn check(input: &[u8]) {
     }
     files::remove(".agents");
     let request = Request::default();
-    if install::install(&request, &options()).is_err() {
+    // A skill that cannot be restored is a notice, and the others still are.
+    if !install::install(&request, &options()).is_ok_and(|report| report.notices.is_empty()) {
         return;
     }
     for drift in install::check(&request.target).unwrap().drift {
