@@ -13,6 +13,7 @@ mod archive;
 mod denial;
 mod git_location;
 mod git_output;
+mod grants;
 mod handovers;
 mod import_record;
 mod keys;
@@ -36,6 +37,7 @@ targets![
     denial,
     git_location,
     git_output,
+    grants,
     handovers,
     import_record,
     keys,
