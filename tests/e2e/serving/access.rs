@@ -69,6 +69,19 @@ fn the_token_file_is_read_as_people_save_it_and_again_when_it_changes() {
 }
 
 #[test]
+fn a_token_is_revoked_even_by_an_edit_that_breaks_the_file() {
+    let project = site();
+    let server = project.write("tokens", "ann: first\nbob: second\n").serve("--token-file tokens");
+    project.write("tokens", "bob:\nann: first\n");
+    eventually("the line is named", || server.stderr().contains("line 1 is not"));
+    assert_eq!(["first", "second"].map(|it| status_with(&server, it)), [200, 401]);
+    project.remove("tokens");
+    eventually("no token works", || status_with(&server, "first") == 401);
+    project.write("tokens", "ann: first\n");
+    eventually("it works again", || status_with(&server, "first") == 200);
+}
+
+#[test]
 fn a_token_file_that_cannot_work_is_refused_without_quoting_it() {
     let project = site();
     let refusal =

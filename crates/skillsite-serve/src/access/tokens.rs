@@ -1,6 +1,7 @@
 //! Bearer tokens. Only their hashes are kept, and no message quotes one.
 
 use std::{
+    collections::HashSet,
     fs, io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -24,6 +25,7 @@ pub struct Tokens {
     loaded: ArcSwap<Loaded>,
 }
 
+#[derive(Default)]
 struct Loaded {
     stamp: Option<Stamp>,
     holders: Vec<(Sha256, TokenHolder)>,
@@ -39,29 +41,47 @@ pub struct TokenHolder {
 impl Tokens {
     /// Reads a file, which must hold a token.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let loaded = load(path)?;
+        let (loaded, mistake) = load(path);
+        if let Some(cause) = mistake {
+            return Err(Error::file(path, cause));
+        }
         if loaded.holders.is_empty() {
             return Err(Error::file(path, io::Error::other("it holds no token")));
         }
         Ok(Self { path: path.to_owned(), loaded: ArcSwap::from_pointee(loaded) })
     }
 
+    /// The name of each token, in the order of the file.
+    pub fn names(&self) -> Vec<Option<Arc<str>>> {
+        self.loaded.load().holders.iter().map(|(_, holder)| holder.name.clone()).collect()
+    }
+
+    /// Whether a token is in both files.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let theirs: HashSet<Sha256> = other.loaded.load().holders.iter().map(|it| it.0).collect();
+        self.loaded.load().holders.iter().any(|(hash, _)| theirs.contains(hash))
+    }
+
     /// Tokens that admit nobody, and take as long about it as others.
     pub(super) fn none() -> Self {
-        let loaded = Loaded { stamp: None, holders: Vec::new() };
-        Self { path: PathBuf::new(), loaded: ArcSwap::from_pointee(loaded) }
+        Self { path: PathBuf::new(), loaded: ArcSwap::default() }
     }
 
     /// Reads the file again if it has changed, and says how many tokens it now has.
-    /// An emptied file shuts everyone out.
+    ///
+    /// Only what the file now says counts, even on an error: to delete a token but not its name, or
+    /// the whole file, is how some people revoke one.
     pub fn refresh(&self) -> Result<Option<usize>, Error> {
         if Stamp::at(&self.path) == self.loaded.load().stamp {
             return Ok(None);
         }
-        let loaded = load(&self.path)?;
+        let (loaded, mistake) = load(&self.path);
         let count = loaded.holders.len();
         self.loaded.store(Arc::new(loaded));
-        Ok(Some(count))
+        match mistake {
+            Some(cause) => Err(Error::file(&self.path, cause)),
+            None => Ok(Some(count)),
+        }
     }
 
     /// Who sent the request, if it carries a valid token. Comparing hashes hides even a token's
@@ -89,9 +109,14 @@ fn token_hash(headers: &HeaderMap) -> Option<Sha256> {
     scheme.eq_ignore_ascii_case("bearer").then(|| Sha256::of(credentials.trim().as_bytes()))
 }
 
-fn load(path: &Path) -> Result<Loaded, Error> {
+/// The tokens on the file's well-formed lines, and its first mistake.
+fn load(path: &Path) -> (Loaded, Option<io::Error>) {
     let stamp = Stamp::at(path);
-    let bytes = fs::read(path).map_err(|cause| Error::file(path, cause))?;
+    let bytes = match fs::read(path) {
+        Ok(bytes) => bytes,
+        Err(cause) => return (Loaded::default(), Some(cause)),
+    };
+    let mut mistake = None;
     let mut holders = Vec::new();
     for Entry { line, name, token } in token_file::entries(&encoding_rs::UTF_8.decode(&bytes).0) {
         if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
@@ -99,9 +124,10 @@ fn load(path: &Path) -> Result<Loaded, Error> {
                 "line {line} is not `TOKEN` or `NAME: TOKEN`, with a token of printable ASCII \
                  without spaces"
             );
-            return Err(Error::file(path, io::Error::other(cause)));
+            mistake.get_or_insert(io::Error::other(cause));
+            continue;
         }
         holders.push((Sha256::of(token.as_bytes()), TokenHolder { name: name.map(Arc::from) }));
     }
-    Ok(Loaded { stamp, holders })
+    (Loaded { stamp, holders }, mistake)
 }
