@@ -70,9 +70,6 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     give_memory_back_early();
-    let log_target = |path: PathBuf| {
-        if path.as_os_str() == "-" { LogTarget::Stdout } else { LogTarget::File(path) }
-    };
     let mounts = mounts(&args);
     let model =
         args.model.wanted(args.cache_dir.or_else(skillsite_client::default_cache_folder))?;
@@ -110,13 +107,22 @@ pub(crate) fn run(args: Args) -> Outcome {
         };
         console::note(format!("Serving {skills} from {place} to {readers}"));
     }
-    let url = format!("http://{}/", server.address());
-    match options.access_log {
+    print_url(server.address(), options.access_log.as_ref())?;
+    server.run();
+    Ok(())
+}
+
+pub(crate) fn log_target(path: PathBuf) -> LogTarget {
+    if path.as_os_str() == "-" { LogTarget::Stdout } else { LogTarget::File(path) }
+}
+
+pub(crate) fn print_url(address: SocketAddr, log: Option<&LogTarget>) -> Outcome {
+    let url = format!("http://{address}/");
+    match log {
         // Whatever reads the log expects JSON on every line.
         Some(LogTarget::Stdout) => console::note(url),
         _ => console::data(url)?,
     }
-    server.run();
     Ok(())
 }
 
@@ -160,7 +166,9 @@ fn report(prefix: &str, event: Event) {
         }
         Event::TokensReloaded(tokens) => note(format!("Read {}", count(tokens, "token"))),
         Event::ReloadFailed(error) => warn(format!("{error}; the last good site stays")),
-        Event::TokensFailed(error) => warn(format!("{error}; the last tokens stay")),
+        Event::TokensFailed(error) => {
+            warn(format!("{error}; only tokens that can be read are admitted"))
+        }
         Event::LogFailed(error) => warn(format!("{error}; log records are being lost")),
     }
 }

@@ -23,6 +23,21 @@ pub fn steers_terminal(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
+/// The same JSON, with each character that would steer a terminal escaped.
+pub fn inert_json(json: &str) -> String {
+    let mut inert = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c {
+            // In JSON these can stand only between values, and the others only in strings.
+            '\n' | '\t' => inert.push(c),
+            '\r' => {}
+            _ if steers_terminal(c) => inert += &format!("\\u{:04x}", c as u32),
+            _ => inert.push(c),
+        }
+    }
+    inert
+}
+
 /// The text cut to at most `limit` UTF-16 units, the unit that JavaScript clients count in.
 /// A cut text ends with an ellipsis.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
@@ -94,6 +109,12 @@ mod tests {
     #[test]
     fn one_line_leaves_nothing_that_steers_a_terminal() {
         assert_eq!(one_line(" a\r\n\tb\u{2028}c \x1b[2J"), "a b c \u{FFFD}[2J");
+    }
+
+    #[test]
+    fn json_for_a_terminal_means_the_same_and_steers_nothing() {
+        let json = "{\"a\":\r\n\"\u{9B}2J\u{202E}\u{7F}读\"}";
+        assert_eq!(inert_json(json), "{\"a\":\n\"\\u009b2J\\u202e\\u007f读\"}");
     }
 
     #[test]

@@ -18,6 +18,7 @@
 //! | `hosting` | Which audience's site a request is for |
 //! | `service` | One request: `access`, then `routes` or `mcp`, then `metrics` and `log` |
 //! | `http` | Validators, codings, caching and parameters |
+//! | `parts` | What another server can reuse |
 //! | `preview` | Pages that reload themselves and show findings, for an author |
 //! | `snapshot` | The site as a `Registry`, for one attempt at one request |
 //! | `attempt`, `scheduler` | Which thread an attempt runs on |
@@ -38,6 +39,7 @@ mod mcp;
 mod metrics;
 mod net;
 mod options;
+pub mod parts;
 mod preview;
 mod routes;
 mod scheduler;

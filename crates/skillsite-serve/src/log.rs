@@ -1,4 +1,4 @@
-//! The access log. A request only queues its record; a thread of its own does the writing, and
+//! A log in JSON Lines. A request only queues its record; a thread of its own does the writing, and
 //! when that falls behind, records are dropped and counted rather than waited for.
 
 use std::{
@@ -10,30 +10,35 @@ use std::{
     time::{Duration, Instant},
 };
 
+use serde::Serialize;
 use skillsite_fs::Stamp;
 use skillsite_log::AccessRecord;
 use skillsite_model::to_json;
 
-use crate::{
-    Error,
-    options::{Event, EventHandler, LogTarget},
-};
+use crate::{Error, options::LogTarget};
 
 const QUEUED_RECORDS: usize = 32_768;
 /// The writer rests between batches, so a busy server does not wake it for each request.
 const REST: Duration = Duration::from_millis(10);
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(2);
 
-enum Message {
-    Record(Box<AccessRecord>),
+enum Message<R> {
+    Record(Box<R>),
     /// Dropped once all that came before it is written.
     Flush(mpsc::Sender<()>),
 }
 
-pub(crate) struct AccessLog(SyncSender<Message>);
+pub(crate) type AccessLog = JsonLog<AccessRecord>;
 
-impl AccessLog {
-    pub(crate) fn open(target: &LogTarget, report: EventHandler) -> Result<Self, Error> {
+/// A log that never keeps a request waiting.
+pub struct JsonLog<R>(SyncSender<Message<R>>);
+
+impl<R: Serialize + Send + 'static> JsonLog<R> {
+    /// Opens the log. `report` hears of the first of each run of failed writes.
+    pub fn open(
+        target: &LogTarget,
+        report: impl Fn(Error) + Send + 'static,
+    ) -> Result<Self, Error> {
         let sink = match target {
             LogTarget::Stdout => Sink::Stdout,
             LogTarget::File(path) => {
@@ -41,18 +46,18 @@ impl AccessLog {
             }
         };
         let (sender, receiver) = mpsc::sync_channel(QUEUED_RECORDS);
-        let writer = thread::Builder::new().name("access log".into());
-        writer.spawn(move || write_all(&receiver, sink, &report)).map_err(Error::System)?;
+        let writer = thread::Builder::new().name("log".into());
+        writer.spawn(move || write_all(&receiver, sink, report)).map_err(Error::System)?;
         Ok(Self(sender))
     }
 
     /// Queues a record, and says whether there was room.
-    pub(crate) fn offer(&self, record: Box<AccessRecord>) -> bool {
+    pub fn offer(&self, record: Box<R>) -> bool {
         self.0.try_send(Message::Record(record)).is_ok()
     }
 
     /// Waits, though not for long, until what is queued is written.
-    pub(crate) fn flush(&self) {
+    pub fn flush(&self) {
         let (done, is_done) = mpsc::channel();
         let deadline = Instant::now() + FLUSH_TIMEOUT;
         while self.0.try_send(Message::Flush(done.clone())).is_err() && Instant::now() < deadline {
@@ -63,7 +68,11 @@ impl AccessLog {
     }
 }
 
-fn write_all(messages: &Receiver<Message>, mut sink: Sink, report: &EventHandler) {
+fn write_all<R: Serialize>(
+    messages: &Receiver<Message<R>>,
+    mut sink: Sink,
+    report: impl Fn(Error),
+) {
     let mut is_failing = false;
     while let Ok(first) = messages.recv() {
         let (mut lines, mut flushes) = (Vec::new(), Vec::new());
@@ -76,7 +85,7 @@ fn write_all(messages: &Receiver<Message>, mut sink: Sink, report: &EventHandler
         let failure = sink.write(&lines).err();
         let was_failing = std::mem::replace(&mut is_failing, failure.is_some());
         if let Some(error) = failure.filter(|_| !was_failing) {
-            report(Event::LogFailed(error));
+            report(error);
         }
         drop(flushes);
         thread::sleep(REST);

@@ -6,8 +6,7 @@ use std::{
     time::Duration,
 };
 
-use bytes::Bytes;
-use http_body_util::{BodyExt, Full, Limited};
+use http_body_util::{BodyExt, Full};
 use hyper::{
     Request, Response,
     header::{self, HeaderValue},
@@ -27,7 +26,7 @@ use tokio::sync::Semaphore;
 use crate::{
     Options,
     attempt::{Attempt, AttemptError},
-    http::{Audience, Reply, RequestBody},
+    http::{Audience, Reply, RequestBody, read_body},
     scheduler::{SLOW_ANSWERS, Scheduler},
     visit::Visit,
 };
@@ -67,7 +66,9 @@ impl Mcp {
         body: impl RequestBody,
         visit: &mut Visit,
     ) -> Attempt<Reply> {
-        let message = self.read(body).await?;
+        let hint = "Send one small JSON-RPC message.";
+        let message = read_body(body, MAX_MESSAGE_BYTES, self.timeout, hint).await;
+        let message = message.map_err(AttemptError::Problem)?;
         let _turn = self.turns.acquire().await;
         // Every answer is plain JSON, so a client need not accept event streams.
         let accepted = HeaderValue::from_static("application/json, text/event-stream");
@@ -100,20 +101,6 @@ impl Mcp {
         }
         let reply = Reply::from(Response::from_parts(head, body.into()));
         Ok(reply.with_static(header::CACHE_CONTROL, "private, no-store"))
-    }
-
-    async fn read(&self, body: impl RequestBody) -> Attempt<Bytes> {
-        let whole = Limited::new(body, MAX_MESSAGE_BYTES).collect();
-        let (code, detail) = match tokio::time::timeout(self.timeout, whole).await {
-            Ok(Ok(whole)) => return Ok(whole.to_bytes()),
-            Ok(Err(error)) if error.is::<http_body_util::LengthLimitError>() => (
-                ProblemCode::MessageTooLarge,
-                format!("The message is over {MAX_MESSAGE_BYTES} bytes."),
-            ),
-            Ok(Err(_)) => (ProblemCode::InvalidBody, "The message is cut short.".to_owned()),
-            Err(_) => (ProblemCode::Timeout, "The message took too long to arrive.".to_owned()),
-        };
-        Err(Problem::new(code, detail, "Send one small JSON-RPC message.").into())
     }
 }
 

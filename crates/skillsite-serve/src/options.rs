@@ -98,7 +98,7 @@ pub enum Event {
     ReloadFailed(Error),
     /// The token file changed; it now has so many tokens.
     TokensReloaded(usize),
-    /// The token file could not be read, and the last tokens stay.
+    /// The token file, or a line of it, could not be read and admits nobody.
     TokensFailed(Error),
     /// The access log cannot be written, and records are lost until it can.
     LogFailed(Error),

@@ -26,7 +26,7 @@ const BLOCKING_THREADS: usize = 2 * SLOW_ANSWERS + SLOW_SEARCHES;
 /// How long answers under way may take once the server stops.
 const GRACE: Duration = Duration::from_secs(10);
 
-type Signal = Pin<Box<dyn Future<Output = ()> + Send>>;
+pub(crate) type Signal = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 /// A loaded dist and a bound socket. It brings its own runtime, so use it from plain threads.
 pub struct Server {
@@ -155,7 +155,7 @@ impl Server {
 /// Listens from now on, so that a signal sent as soon as the URL is out is not missed.
 /// A preview also ends in good order when its terminal closes, since it has files to remove.
 #[cfg(unix)]
-fn stop_signal(options: &Options) -> io::Result<Signal> {
+pub(crate) fn stop_signal(options: &Options) -> io::Result<Signal> {
     use std::task::Poll;
 
     use tokio::signal::unix::{SignalKind, signal};
@@ -170,7 +170,7 @@ fn stop_signal(options: &Options) -> io::Result<Signal> {
 }
 
 #[cfg(windows)]
-fn stop_signal(_options: &Options) -> io::Result<Signal> {
+pub(crate) fn stop_signal(_options: &Options) -> io::Result<Signal> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(Box::pin(async move {
         interrupt.recv().await;

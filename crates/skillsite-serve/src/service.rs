@@ -252,7 +252,9 @@ pub(crate) fn open_log(
     report: &EventHandler,
 ) -> Result<Option<Arc<AccessLog>>, Error> {
     let Some(target) = &options.access_log else { return Ok(None) };
-    Ok(Some(Arc::new(AccessLog::open(target, report.clone())?)))
+    let report = report.clone();
+    let log = AccessLog::open(target, move |error| report(crate::Event::LogFailed(error)))?;
+    Ok(Some(Arc::new(log)))
 }
 
 /// The methods that a target takes.

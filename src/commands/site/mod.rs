@@ -74,24 +74,10 @@ pub(crate) fn quoted(words: &str) -> String {
 /// Prints JSON that holds a site's words. Those that could steer a terminal are escaped on one.
 pub(crate) fn print_json(json: impl AsRef<[u8]>) -> Outcome {
     if io::stdout().is_terminal() {
-        Ok(console::data(inert_json(&String::from_utf8_lossy(json.as_ref())))?)
+        Ok(console::data(text::inert_json(&String::from_utf8_lossy(json.as_ref())))?)
     } else {
         Ok(console::data(json)?)
     }
-}
-
-fn inert_json(json: &str) -> String {
-    let mut inert = String::with_capacity(json.len());
-    for c in json.chars() {
-        match c {
-            // In JSON these can stand only between values, and the others only in strings.
-            '\n' | '\t' => inert.push(c),
-            '\r' => {}
-            _ if text::steers_terminal(c) => inert += &format!("\\u{:04x}", c as u32),
-            _ => inert.push(c),
-        }
-    }
-    inert
 }
 
 pub(crate) fn warn_of_outage(cause: &str) {
@@ -99,21 +85,7 @@ pub(crate) fn warn_of_outage(cause: &str) {
 }
 
 pub(crate) fn warn_if_deprecated(id: &SkillId, version: &Version, notice: Option<&Deprecation>) {
-    let Some(Deprecation { sunset, successor, reason, .. }) = notice else { return };
-    let mut message = format!("{id} {version} is deprecated");
-    message.extend(sunset.map(|day| format!(" and retires on {day}")));
-    message.extend(reason.as_ref().map(|reason| format!(" ({})", quoted(reason))));
-    message.extend(successor.as_ref().map(|successor| format!("; use {successor}")));
-    console::warning(message);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn json_for_a_terminal_means_the_same_and_steers_nothing() {
-        let json = "{\"a\":\r\n\"\u{9B}2J\u{202E}\u{7F}读\"}";
-        assert_eq!(inert_json(json), "{\"a\":\n\"\\u009b2J\\u202e\\u007f读\"}");
+    if let Some(notice) = notice {
+        console::warning(notice.warning(id, version));
     }
 }

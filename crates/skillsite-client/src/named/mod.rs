@@ -23,6 +23,7 @@ use toml_edit::{Item, Table, value};
 use crate::{Address, Result, install::LOCK_FILE, trust::PublicKey};
 pub use keyring::{Keyring, Login, TokenSource, first_token};
 pub use netrc::add_netrc;
+pub use toml_file::parse_toml;
 
 const PROJECT_FILE: &str = "skillsite.toml";
 const USER_FILE: &str = "sites.toml";

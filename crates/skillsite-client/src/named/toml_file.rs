@@ -10,12 +10,16 @@ use crate::{Error, Result, read_text};
 
 /// The file's value, or the default if there is no such file.
 pub(super) fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    let text = text_of(path)?;
-    toml::from_str(&text).map_err(|error: toml::de::Error| {
+    parse_toml(&text_of(path)?).map_err(|cause| Error::invalid(path.display(), cause))
+}
+
+/// The value of a TOML text, or the number of the line with a mistake and its cause.
+pub fn parse_toml<T: DeserializeOwned>(text: &str) -> std::result::Result<T, String> {
+    toml::from_str(text).map_err(|error: toml::de::Error| {
         // The library's own message quotes the line, which may hold a secret.
         let start = error.span().map_or(0, |span| span.start);
         let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
-        Error::invalid(path.display(), format!("line {line}: {}", error.message()))
+        format!("line {line}: {}", error.message())
     })
 }
 

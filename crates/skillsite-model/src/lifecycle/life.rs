@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Date, SkillRef, Status};
+use crate::{Date, SkillId, SkillRef, Status, Version, text};
+
+const MAX_QUOTED_REASON: usize = 2000;
 
 /// The notice on a version that is on its way out.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +23,23 @@ pub struct Deprecation {
     /// Why.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+}
+
+impl Deprecation {
+    /// The notice in one line, for whoever uses that version.
+    pub fn warning(&self, id: &SkillId, version: &Version) -> String {
+        let mut warning = format!("{id} {version} is deprecated");
+        if let Some(day) = self.sunset {
+            warning += &format!(" and retires on {day}");
+        }
+        if let Some(reason) = &self.reason {
+            warning += &format!(" ({})", text::shorten(&text::one_line(reason), MAX_QUOTED_REASON));
+        }
+        if let Some(successor) = &self.successor {
+            warning += &format!("; use {successor}");
+        }
+        warning
+    }
 }
 
 /// What is known of one version's life.

@@ -4,11 +4,13 @@ use std::{
     io,
     pin::Pin,
     task::{Context, Poll, ready},
+    time::Duration,
 };
 
 use bytes::Bytes;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Frame, SizeHint};
-use skillsite_model::{ManifestEntry, Sha256Writer};
+use skillsite_model::{ManifestEntry, Problem, ProblemCode, Sha256Writer};
 use tokio::{
     io::{AsyncRead, ReadBuf},
     sync::OwnedSemaphorePermit,
@@ -121,4 +123,23 @@ pub trait RequestBody:
 impl<B> RequestBody for B where
     B: hyper::body::Body<Error: Into<Box<dyn std::error::Error + Send + Sync>>>
 {
+}
+
+/// The whole body of a request, if it has at most `limit` bytes and comes in time.
+pub async fn read_body(
+    body: impl RequestBody,
+    limit: usize,
+    timeout: Duration,
+    hint: &str,
+) -> Result<Bytes, Box<Problem>> {
+    let whole = Limited::new(body, limit).collect();
+    let (code, detail) = match tokio::time::timeout(timeout, whole).await {
+        Ok(Ok(whole)) => return Ok(whole.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => {
+            (ProblemCode::MessageTooLarge, format!("The message is over {limit} bytes."))
+        }
+        Ok(Err(_)) => (ProblemCode::InvalidBody, "The message is cut short.".to_owned()),
+        Err(_) => (ProblemCode::Timeout, "The message took too long to arrive.".to_owned()),
+    };
+    Err(Box::new(Problem::new(code, detail, hint)))
 }

@@ -4,7 +4,7 @@ mod body;
 pub(crate) mod negotiate;
 pub(crate) mod query;
 
-pub use body::{Body, RequestBody};
+pub use body::{Body, RequestBody, read_body};
 use hyper::{
     HeaderMap, Response, StatusCode,
     header::{self, HeaderName, HeaderValue},
@@ -18,6 +18,7 @@ use crate::{
 
 pub(crate) const JSON: &str = "application/json; charset=utf-8";
 pub(crate) const HTML: &str = "text/html; charset=utf-8";
+pub(crate) const PROBLEM: &str = "application/problem+json; charset=utf-8";
 const RESOURCE_POLICY: HeaderName = HeaderName::from_static("cross-origin-resource-policy");
 /// How long documents and indexes may be cached, in seconds.
 pub(crate) const BRIEFLY: u64 = 60;
@@ -135,8 +136,7 @@ impl Reply {
 
     pub(crate) fn problem(problem: &Problem) -> Self {
         let status = status_of(problem);
-        let media_type = "application/problem+json; charset=utf-8";
-        let reply = Self::uncached(status, media_type, to_json(problem));
+        let reply = Self::uncached(status, PROBLEM, to_json(problem));
         match status {
             StatusCode::SERVICE_UNAVAILABLE => reply.with_static(header::RETRY_AFTER, "1"),
             _ => reply,

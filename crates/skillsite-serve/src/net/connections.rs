@@ -27,6 +27,7 @@ pub(super) struct Activity {
     /// or to take an answer. Only the connection's task changes it.
     count: AtomicU64,
     is_closing: AtomicBool,
+    is_working: AtomicBool,
     waker: OnceLock<Waker>,
 }
 
@@ -51,6 +52,22 @@ impl Activity {
         if let Some(waker) = self.waker.get() {
             waker.wake_by_ref();
         }
+    }
+}
+
+/// While it lives, a slow handler is at work, and the connection's silence is not the client's fault.
+pub(super) struct Work(Arc<Activity>);
+
+impl Work {
+    pub(super) fn begin(activity: Arc<Activity>) -> Self {
+        activity.is_working.store(true, Relaxed);
+        Self(activity)
+    }
+}
+
+impl Drop for Work {
+    fn drop(&mut self) {
+        self.0.is_working.store(false, Relaxed);
     }
 }
 
@@ -95,7 +112,8 @@ impl Connections {
         let now = Instant::now();
         self.open.retain_mut(|connection| {
             let count = connection.activity.count.load(Relaxed);
-            if std::mem::replace(&mut connection.last_count, count) != count {
+            let has_moved = std::mem::replace(&mut connection.last_count, count) != count;
+            if has_moved || connection.activity.is_working.load(Relaxed) {
                 connection.quiet_since = now;
             }
             let is_idle = count > 0 && count % 2 == 0;

@@ -15,7 +15,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hyper::service::service_fn;
+use hyper::{Request, Response, body::Incoming, service::service_fn};
 use hyper_util::{rt::TokioIo, server::conn::auto::Builder};
 pub use target::TargetFixer;
 use tokio::{
@@ -24,16 +24,42 @@ use tokio::{
 };
 
 use self::{
-    connections::{Activity, Connections},
+    connections::{Activity, Connections, Work},
     socket::Socket,
     streams::Streams,
 };
-use crate::hosting::Hosting;
+use crate::{hosting::Hosting, http::Body};
 
 const MAX_HEAD_BYTES: u32 = 32 << 10;
 const MAX_STREAMS: u32 = 32;
 const BACKLOG: u32 = 4096;
 const PAUSE: Duration = Duration::from_millis(10);
+
+/// What answers the requests of a listener.
+pub trait Handler: Clone + Send + Sync + 'static {
+    /// Whether an answer may take longer than the timeout. Such a handler must set its own limits
+    /// on time, and is spoken to in HTTP/1.1 only, since an HTTP/2 stream is timed as a whole.
+    const IS_SLOW: bool;
+
+    /// Answers one request from the client at `peer`.
+    fn answer(
+        &self,
+        request: Request<Incoming>,
+        peer: IpAddr,
+    ) -> impl Future<Output = Response<Body>> + Send;
+}
+
+impl Handler for Hosting {
+    const IS_SLOW: bool = false;
+
+    fn answer(
+        &self,
+        request: Request<Incoming>,
+        peer: IpAddr,
+    ) -> impl Future<Output = Response<Body>> + Send {
+        self.handle(request, peer)
+    }
+}
 
 pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -44,14 +70,15 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Answers requests until `stop` resolves, then gives those under way as long as it says.
-pub(crate) async fn serve(
+pub(crate) async fn serve<H: Handler>(
     listener: TcpListener,
     capacity: usize,
     timeout: Duration,
-    service: Hosting,
+    service: H,
     stop: impl Future<Output = Duration>,
 ) {
-    let protocols = Arc::new(protocols(timeout));
+    let protocols = protocols(timeout);
+    let protocols = Arc::new(if H::IS_SLOW { protocols.http1_only() } else { protocols });
     let mut connections = Connections::new(capacity, timeout);
     let mut sweeps = time::interval((timeout / 4).clamp(PAUSE, Duration::from_secs(1)));
     let mut stop = pin!(stop);
@@ -94,17 +121,22 @@ fn protocols(timeout: Duration) -> Builder<Streams> {
     builder
 }
 
-async fn converse(
+async fn converse<H: Handler>(
     protocols: Arc<Builder<Streams>>,
     stream: TcpStream,
     activity: Arc<Activity>,
-    service: Hosting,
+    service: H,
     peer: IpAddr,
 ) {
     let socket = Socket::new(stream, activity.clone());
     let service = service_fn(|request| {
         let service = service.clone();
-        async move { Ok::<_, Infallible>(service.handle(request, peer).await) }
+        let work = H::IS_SLOW.then(|| Work::begin(activity.clone()));
+        async move {
+            let response = service.answer(request, peer).await;
+            drop(work);
+            Ok::<_, Infallible>(response)
+        }
     });
     let mut connection = pin!(protocols.serve_connection(TokioIo::new(socket), service));
     let mut is_closing = false;

@@ -22,6 +22,7 @@ use foldhash::{HashMap, fast::RandomState};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 pub(crate) use skill::{Release, Skill, start_of};
+pub use skill::{deprecation_header, sunset_header};
 use skillsite_model::{
     Date, Index, Manifest, Sha256, SkillId, layout,
     search::{CueFile, Profile},

@@ -87,13 +87,21 @@ fn prepare((entry, document): (&VersionEntry, Arc<Content>)) -> Prepared {
     }
 
     let deprecation = (entry.status == Status::Deprecated).then(|| {
-        // The header needs a date. Where none is known, any day in the past says "already".
         let notice = serde_json::from_slice::<Notice>(&document.bytes).ok();
-        let since = notice.and_then(|notice| notice.deprecated.since);
-        text_value(format!("@{}", since.map_or(0, Date::unix_seconds)))
+        deprecation_header(notice.and_then(|notice| notice.deprecated.since))
     });
-    let sunset = entry.sunset.map(|day| text_value(httpdate::fmt_http_date(start_of(day))));
+    let sunset = entry.sunset.map(sunset_header);
     Prepared { document, version: text_value(entry.version.to_string()), deprecation, sunset }
+}
+
+/// The value of `Deprecation`. It needs a date; where none is known, a past one says "already".
+pub fn deprecation_header(since: Option<Date>) -> HeaderValue {
+    text_value(format!("@{}", since.map_or(0, Date::unix_seconds)))
+}
+
+/// The value of `Sunset`.
+pub fn sunset_header(day: Date) -> HeaderValue {
+    text_value(httpdate::fmt_http_date(start_of(day)))
 }
 
 /// The first moment of the day.
