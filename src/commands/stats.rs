@@ -6,7 +6,7 @@ use skillsite::settings::Settings;
 use skillsite_client::Address;
 use skillsite_log::{
     Record,
-    stats::{Calls, Summary, Tally},
+    stats::{Arm, Calls, Feedback, Summary, Tally},
 };
 use skillsite_model::{Date, SkillId, layout, registry, text::count, to_json};
 
@@ -22,7 +22,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Logs from `serve --access-log` and `call --log`, in any order; - for stdin
+    /// Logs from `serve --access-log`, `call --log` and `gateway`, in any order; - for stdin
     #[arg(value_name = "LOG", required = true)]
     logs: Vec<PathBuf>,
     /// The named site, dist folder or URL whose unused skills to list [default: dist, if it is there]
@@ -45,7 +45,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let is_wanted = |record: &Record| {
         let audience = match record {
             Record::Access(request) => request.audience.as_ref(),
-            Record::Call(_) => None,
+            Record::Call(_) | Record::Event(_) => None,
         };
         record.time() >= since.as_str()
             && args.audience.as_ref().is_none_or(|it| audience == Some(it))
@@ -82,8 +82,8 @@ fn read_log(path: &Path, is_wanted: &dyn Fn(&Record) -> bool, tally: &mut Tally)
     let path = path.display();
     match first_skipped {
         Some(_) if records == 0 => {
-            let hint = "`serve --access-log FILE` and `call --log FILE` write such logs; unpack a \
-                        compressed one into `stats -`";
+            let hint = "`serve --access-log FILE`, `call --log FILE` and `gateway` write such \
+                        logs; unpack a compressed one into `stats -`";
             return Err(Failure::new(format!("{path} holds no access or call record")).hint(hint));
         }
         Some(first) => console::warning(format!(
@@ -138,13 +138,66 @@ fn tables(report: &Summary, layout: &Layout) -> String {
         layout.section("Searches that found nothing", ["query", "requests"], searches),
         layout.section("Agents that hit the limit", ["agent", "requests", "last seen"], limited),
         layout.section("Tokens", ["token", "audience", "requests", "last seen"], tokens),
+        call_tables(report, layout),
+    ]
+    .concat()
+}
+
+fn call_tables(report: &Summary, layout: &Layout) -> String {
+    let failing =
+        report.failing.iter().map(|it| row![it.skill, it.failures, it.calls, it.most_often]);
+    let no_advice =
+        report.no_advice.iter().map(|it| row![it.skill, it.version, it.failure, it.calls]);
+    let arms = report.trials.iter().flat_map(|it| {
+        [arm_row(&it.skill, "control", &it.control), arm_row(&it.skill, "trial", &it.candidate)]
+    });
+    let denied = report.denied.iter().map(|it| row![it.skill, it.code, it.agent, it.requests]);
+    [
+        layout.section(
+            "Skills that fail most",
+            ["skill", "failures", "calls", "most often"],
+            failing,
+        ),
         layout.section(
             "Calls",
             ["skill", "version", "calls", "failed", "p95 ms", "failures"],
             report.calls.iter().map(calls_row),
         ),
+        layout.section(
+            "Failures without advice",
+            ["skill", "version", "failure", "calls"],
+            no_advice,
+        ),
+        layout.section(
+            "Trials",
+            ["skill", "arm", "version", "agents", "calls", "failed", "95% interval"],
+            arms,
+        ),
+        layout.section("Denied by the gateway", ["skill", "code", "agent", "requests"], denied),
+        layout.entries("Feedback", report.feedback.iter().map(feedback_entry)),
     ]
     .concat()
+}
+
+fn arm_row(skill: &str, name: &str, arm: &Arm) -> [String; 7] {
+    let failed = optional(arm.failure_rate.map(percent));
+    let interval = arm.interval.map(|[low, high]| format!("{} to {}", percent(low), percent(high)));
+    row![skill, name, arm.version, arm.agents, arm.calls, failed, optional(interval)]
+}
+
+fn feedback_entry(feedback: &Feedback) -> (String, &str) {
+    let Feedback { time, skill, version, agent, helpful, text } = feedback;
+    let verdict = match helpful {
+        Some(true) => ": helpful",
+        Some(false) => ": not helpful",
+        None => "",
+    };
+    let version = optional(version.as_ref());
+    (format!("{skill} {version} by {agent} at {time}{verdict}"), text)
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
 }
 
 fn summary(report: &Summary) -> String {
@@ -157,7 +210,7 @@ fn summary(report: &Summary) -> String {
 }
 
 fn calls_row(calls: &Calls) -> [String; 6] {
-    let failed = format!("{:.1}%", calls.failure_rate * 100.0);
+    let failed = percent(calls.failure_rate);
     let p95 = optional(calls.p95_ms.map(|ms| format!("{ms:.0}")));
     let failures: Vec<_> = calls.failures.iter().map(|(name, n)| format!("{name}: {n}")).collect();
     row![calls.skill, calls.version, calls.calls, failed, p95, failures.join(", ")]

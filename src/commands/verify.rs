@@ -46,7 +46,8 @@ pub(crate) struct Args {
     access: Access,
 }
 
-pub(crate) fn run(args: Args) -> Outcome {
+pub(crate) fn run(mut args: Args) -> Outcome {
+    args.access.identify_by_default_as(skillsite_log::VERIFY_AGENT);
     let ledger = if args.no_ledger { None } else { open_ledger(args.source, args.audience)? };
     let (_, audit) = args.access.read(&args.site, Site::audit)?;
     let Audit { key, lists, sent, faults } = audit;

@@ -1,4 +1,4 @@
-//! The lines of the access log and the call log. `serve` and `call` write them; `stats` reads them.
+//! The lines of the logs. `serve`, `call` and `gateway` write them; `stats` reads them.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -44,7 +44,8 @@ pub struct AccessRecord {
     pub duration_ms: f64,
 }
 
-/// One call of a skill's endpoint. It holds no input and no output.
+/// One call of a skill. It holds no input and no output.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CallRecord {
     /// When it started, in RFC 3339 and UTC.
@@ -58,8 +59,76 @@ pub struct CallRecord {
     /// Whether it failed before anything was sent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub refused: bool,
+    /// Whether it was sent and failed, and none of the skill's `error_codes` applied.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_advice: bool,
     /// How long all attempts took, in milliseconds.
     pub duration_ms: f64,
+    /// At a gateway, the name of the caller's token.
+    pub agent: Option<String>,
+    /// The approval that it used up.
+    pub approval: Option<String>,
+    /// The trial in which it took part.
+    pub trial: Option<Trial>,
+}
+
+/// The two versions between which a trial divides the agents.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Trial {
+    /// The version that most get.
+    pub control: String,
+    /// The version that is being tried.
+    pub candidate: String,
+}
+
+/// Something other than a call that happened at a gateway.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct EventRecord {
+    /// When, in RFC 3339 and UTC.
+    pub time: String,
+    /// The skill.
+    pub skill: String,
+    /// Its version, if the request got as far as one.
+    pub version: Option<String>,
+    /// The name of the agent's token.
+    pub agent: String,
+    /// What happened.
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+/// What happened at a gateway.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    /// The gateway itself refused a call, which is no failure of the skill.
+    Denied {
+        /// The code of its answer, such as `quota_exceeded`.
+        code: String,
+    },
+    /// A person agreed to a write.
+    Approved {
+        /// The approval's id.
+        approval: String,
+        /// The name of the person's token.
+        person: String,
+    },
+    /// A person refused a write.
+    Rejected {
+        /// The approval's id.
+        approval: String,
+        /// The name of the person's token.
+        person: String,
+    },
+    /// The agent said what it thinks of the skill.
+    Feedback {
+        /// Its words.
+        text: String,
+        /// Its verdict, if it gave one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        helpful: Option<bool>,
+    },
 }
 
 /// How a call ended.
@@ -73,13 +142,16 @@ pub enum CallOutcome {
     Failed(String),
 }
 
-/// A line of either log.
-#[derive(Debug, Clone, PartialEq)]
+/// A line of any log.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
 pub enum Record {
     /// A line of the access log.
     Access(AccessRecord),
-    /// A line of the call log.
+    /// A call, in a call log or an audit log.
     Call(CallRecord),
+    /// Any other line of an audit log.
+    Event(EventRecord),
 }
 
 impl Record {
@@ -88,9 +160,15 @@ impl Record {
     pub fn parse(line: &[u8]) -> Option<Self> {
         let line = str::from_utf8(line).ok()?;
         let access = serde_json::from_str(line).map(Self::Access);
-        let mut record = access.or_else(|_| serde_json::from_str(line).map(Self::Call)).ok()?;
-        let (Self::Access(AccessRecord { time, .. }) | Self::Call(CallRecord { time, .. })) =
-            &mut record;
+        let mut record = access
+            .or_else(|_| serde_json::from_str(line).map(Self::Call))
+            .or_else(|_| serde_json::from_str(line).map(Self::Event))
+            .ok()?;
+        let time = match &mut record {
+            Self::Access(record) => &mut record.time,
+            Self::Call(record) => &mut record.time,
+            Self::Event(record) => &mut record.time,
+        };
         *time = spell(time.parse().ok()?);
         Some(record)
     }
@@ -100,11 +178,12 @@ impl Record {
         match self {
             Self::Access(record) => &record.time,
             Self::Call(record) => &record.time,
+            Self::Event(record) => &record.time,
         }
     }
 }
 
-/// A moment as both logs write it: RFC 3339, UTC, in milliseconds.
+/// A moment as the logs write it: RFC 3339, UTC, in milliseconds.
 pub fn timestamp(moment: std::time::SystemTime) -> String {
     spell(Timestamp::try_from(moment).unwrap_or(Timestamp::MAX))
 }

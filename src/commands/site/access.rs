@@ -90,6 +90,11 @@ impl Access {
         self.refresh = true;
     }
 
+    /// Asks under this name, unless the user has chosen one.
+    pub(crate) fn identify_by_default_as(&mut self, agent_id: &str) {
+        self.agent_id.get_or_insert_with(|| agent_id.to_owned());
+    }
+
     /// For an answer that is meant to be what the site has now.
     pub(crate) fn fail_if_outdated(&mut self) {
         self.on_outdated = OnOutdated::Fail;

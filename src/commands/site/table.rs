@@ -73,11 +73,28 @@ impl Layout {
         mut rows: impl Iterator<Item = [String; N]>,
     ) -> String {
         let table = table(headings, rows.by_ref().take(self.top));
-        match rows.count() {
-            0 if table.is_empty() => table,
-            0 => format!("\n{title}\n{table}"),
-            more => format!("\n{title}\n{table}and {more} more\n"),
+        titled(title, table, rows.count())
+    }
+
+    /// The same for texts that are too long for a cell: each stands whole under its heading.
+    pub(crate) fn entries<'a>(
+        &self,
+        title: &str,
+        mut entries: impl Iterator<Item = (String, &'a str)>,
+    ) -> String {
+        let mut lines = String::new();
+        for (heading, words) in entries.by_ref().take(self.top) {
+            lines += &format!("{}\n  {}\n", text::one_line(&heading), text::one_line(words));
         }
+        titled(title, lines, entries.count())
+    }
+}
+
+fn titled(title: &str, lines: String, left_out: usize) -> String {
+    match left_out {
+        0 if lines.is_empty() => lines,
+        0 => format!("\n{title}\n{lines}"),
+        more => format!("\n{title}\n{lines}and {more} more\n"),
     }
 }
 

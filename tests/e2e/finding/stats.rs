@@ -72,6 +72,18 @@ fn a_servers_log_answers_the_operators_questions() {
 }
 
 #[test]
+fn what_verify_fetches_is_no_load() {
+    let project = Project::new();
+    project.skill("unused", "").skill("used", "").ok("build");
+    let server = project.serve("--access-log access.jsonl");
+    project.ok(&format!("verify {}", server.url()));
+    server.connect().request("GET", "/api/skills/used", &[("x-agent-id", "last")], b"").is(200);
+    eventually("all is logged", || project.read("access.jsonl").contains(r#""agent":"last""#));
+    let report = project.run("stats access.jsonl --format json").ok().json();
+    assert_eq!(report["never_loaded"], json!(["unused"]));
+}
+
+#[test]
 fn calls_have_a_failure_rate_and_p95_for_each_version() {
     let call = |version: &str, outcome: &str, ms: u32| {
         json!({

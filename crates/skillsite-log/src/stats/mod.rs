@@ -1,17 +1,26 @@
-//! Sums up access logs and call logs. The records may come in any order and give the same report.
+//! Sums up the logs. The records may come in any order and give the same report.
 
+mod calls;
 mod report;
+mod trials;
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 use skillsite_model::{Date, SkillId, text};
 
 use crate::{
-    record::{AccessRecord, CallOutcome, CallRecord, Record},
+    VERIFY_AGENT,
+    record::{AccessRecord, Event, EventRecord, Record},
     route::Route,
 };
-pub use report::{Calls, DeprecatedUse, EmptySearch, Limited, Loaded, Refusal, Summary, TokenUse};
+use calls::CallTally;
+pub use calls::{Calls, Failing, Unadvised, percentile_95};
+pub use report::{
+    Denial, DeprecatedUse, EmptySearch, Feedback, Limited, Loaded, Refusal, Summary, TokenUse,
+};
+use trials::TrialTally;
+pub use trials::{Arm, TrialResult};
 
 type Agent = Option<String>;
 
@@ -30,8 +39,11 @@ pub struct Tally {
     limited: HashMap<Agent, Seen>,
     /// By name and audience.
     tokens: HashMap<(String, Option<String>), Seen>,
-    /// By skill and version.
-    calls: BTreeMap<(String, String), Outcomes>,
+    calls: CallTally,
+    trials: TrialTally,
+    /// By skill, code and agent.
+    denied: HashMap<(String, String, String), Seen>,
+    feedback: Vec<Feedback>,
 }
 
 #[derive(Default)]
@@ -58,13 +70,6 @@ impl Seen {
     }
 }
 
-#[derive(Default)]
-struct Outcomes {
-    calls: u64,
-    failures: BTreeMap<String, u64>,
-    durations: Vec<f64>,
-}
-
 impl Tally {
     /// Counts one record.
     pub fn add(&mut self, record: Record) {
@@ -77,13 +82,17 @@ impl Tally {
         }
         match record {
             Record::Access(record) => self.add_access(record),
-            Record::Call(record) => self.add_call(record),
+            Record::Call(record) => {
+                self.trials.add(&record);
+                self.calls.add(record);
+            }
+            Record::Event(record) => self.add_event(record),
         }
     }
 
-    /// Whether there were calls and no requests to a server.
+    /// Whether there were records, but no requests to a server.
     pub fn has_only_calls(&self) -> bool {
-        self.requests == 0 && !self.calls.is_empty()
+        self.requests == 0 && self.from.is_some()
     }
 
     fn add_access(&mut self, record: AccessRecord) {
@@ -91,6 +100,9 @@ impl Tally {
         self.requests += 1;
         if let Some(token) = record.token {
             self.tokens.entry((token, record.audience)).or_default().count(time.clone(), None);
+        }
+        if agent.as_deref() == Some(VERIFY_AGENT) {
+            return;
         }
         let seen = match (record.status, skill, version, record.query) {
             (429, ..) => self.limited.entry(agent).or_default(),
@@ -118,14 +130,16 @@ impl Tally {
         seen.count(time, sunset);
     }
 
-    fn add_call(&mut self, record: CallRecord) {
-        let outcomes = self.calls.entry((record.skill, record.version)).or_default();
-        outcomes.calls += 1;
-        if let CallOutcome::Failed(name) = record.outcome {
-            *outcomes.failures.entry(name).or_default() += 1;
-        }
-        if !record.refused {
-            outcomes.durations.push(record.duration_ms);
+    fn add_event(&mut self, record: EventRecord) {
+        let EventRecord { time, skill, version, agent, event } = record;
+        match event {
+            Event::Denied { code } => {
+                self.denied.entry((skill, code, agent)).or_default().count(time, None);
+            }
+            Event::Feedback { text, helpful } => {
+                self.feedback.push(Feedback { time, skill, version, agent, helpful, text });
+            }
+            Event::Approved { .. } | Event::Rejected { .. } => {}
         }
     }
 
@@ -162,8 +176,14 @@ impl Tally {
             most_first(self.tokens).map(|((token, audience), Seen { requests, latest })| {
                 TokenUse { token, audience, requests, last_seen: latest.0 }
             });
-        let mut calls: Vec<Calls> = self.calls.into_iter().map(sum_up_calls).collect();
-        calls.sort_by(|a, b| b.failure_rate.total_cmp(&a.failure_rate));
+        let denied = most_first(self.denied).map(|((skill, code, agent), seen)| Denial {
+            skill,
+            code,
+            agent,
+            requests: seen.requests,
+        });
+        let mut feedback = self.feedback;
+        feedback.sort_unstable_by(|a, b| b.cmp(a));
         Summary {
             from: self.from,
             to: self.to,
@@ -175,17 +195,14 @@ impl Tally {
             empty_searches: empty_searches.collect(),
             limited: limited.collect(),
             tokens: tokens.collect(),
-            calls,
+            failing: self.calls.failing(),
+            no_advice: self.calls.unadvised(),
+            calls: self.calls.into_versions(),
+            trials: self.trials.into_results(),
+            denied: denied.collect(),
+            feedback,
         }
     }
-}
-
-fn sum_up_calls(((skill, version), outcomes): ((String, String), Outcomes)) -> Calls {
-    let Outcomes { calls, failures, mut durations } = outcomes;
-    let failure_rate = failures.values().sum::<u64>() as f64 / calls as f64;
-    let nearest_rank = (durations.len() * 95).div_ceil(100).checked_sub(1);
-    let p95_ms = nearest_rank.map(|at| *durations.select_nth_unstable_by(at, f64::total_cmp).1);
-    Calls { skill, version, calls, failure_rate, p95_ms, failures }
 }
 
 fn most_first<K: Ord>(map: HashMap<K, Seen>) -> impl Iterator<Item = (K, Seen)> {

@@ -1,9 +1,12 @@
 //! What `stats` reports. Each list has its largest count first, unless it says otherwise.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 use skillsite_model::{Date, SkillId};
+
+use super::{
+    calls::{Calls, Failing, Unadvised},
+    trials::TrialResult,
+};
 
 /// All that the logs show.
 #[derive(Debug, Serialize)]
@@ -32,6 +35,16 @@ pub struct Summary {
     pub tokens: Vec<TokenUse>,
     /// The calls of each version, the highest failure rate first.
     pub calls: Vec<Calls>,
+    /// The skills that had failures.
+    pub failing: Vec<Failing>,
+    /// The failures for which the skill has no advice.
+    pub no_advice: Vec<Unadvised>,
+    /// The gateway's trials, by skill.
+    pub trials: Vec<TrialResult>,
+    /// The calls that a gateway refused.
+    pub denied: Vec<Denial>,
+    /// What agents said, the latest first.
+    pub feedback: Vec<Feedback>,
 }
 
 /// How much one skill was fetched.
@@ -112,19 +125,32 @@ pub struct TokenUse {
     pub last_seen: String,
 }
 
-/// The calls of one version.
+/// One agent's calls of one skill that a gateway refused for one reason.
 #[derive(Debug, Serialize)]
-pub struct Calls {
+pub struct Denial {
+    /// The skill.
+    pub skill: String,
+    /// The reason, such as `quota_exceeded`.
+    pub code: String,
+    /// The agent.
+    pub agent: String,
+    /// How often it asked.
+    pub requests: u64,
+}
+
+/// What an agent said of a skill. It is ordered by time first.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Feedback {
+    /// When.
+    pub time: String,
     /// The skill.
     pub skill: String,
     /// The version.
-    pub version: String,
-    /// How many there were.
-    pub calls: u64,
-    /// The share that gave no result.
-    pub failure_rate: f64,
-    /// The time within which 95% of the calls that were sent had ended, in milliseconds.
-    pub p95_ms: Option<f64>,
-    /// How often each kind of failure occurred.
-    pub failures: BTreeMap<String, u64>,
+    pub version: Option<String>,
+    /// The agent.
+    pub agent: String,
+    /// Its verdict, if it gave one.
+    pub helpful: Option<bool>,
+    /// Its words, as it sent them.
+    pub text: String,
 }

@@ -27,15 +27,24 @@ impl Log {
         failure: Option<&Failure>,
         took: Duration,
     ) -> io::Result<()> {
-        let mut line = to_json(&CallRecord {
-            time: timestamp(SystemTime::now() - took),
-            skill: skill.id.to_string(),
-            version: skill.version.to_string(),
-            outcome: failure.map_or(CallOutcome::Ok, |it| CallOutcome::Failed(it.outcome())),
-            refused: failure.is_some_and(|failure| !failure.was_attempted()),
-            duration_ms: took.as_micros() as f64 / 1000.0,
-        });
+        let mut line = to_json(&log_record(skill, failure, took));
         line.push(b'\n');
         self.0.write_all(&line)
+    }
+}
+
+/// The record of a call that has just ended.
+pub fn log_record(skill: &Document, failure: Option<&Failure>, took: Duration) -> CallRecord {
+    CallRecord {
+        time: timestamp(SystemTime::now() - took),
+        skill: skill.id.to_string(),
+        version: skill.version.to_string(),
+        outcome: failure.map_or(CallOutcome::Ok, |it| CallOutcome::Failed(it.outcome())),
+        refused: failure.is_some_and(|failure| !failure.was_attempted()),
+        no_advice: failure.is_some_and(|failure| failure.was_attempted() && !failure.has_advice()),
+        duration_ms: took.as_micros() as f64 / 1000.0,
+        agent: None,
+        approval: None,
+        trial: None,
     }
 }

@@ -24,7 +24,7 @@ pub use command::Invocation;
 pub use consent::Consent;
 pub use endpoint::{Content, Request};
 pub use failure::{Blame, Code, Details, Failure};
-pub use log::Log;
+pub use log::{Log, log_record};
 pub use options::{Options, Progress, Timeouts};
 pub use script::{ScriptOutput, run_script};
 pub use ties::KeyTie;
