@@ -46,7 +46,7 @@ pub(crate) enum Command {
     Verify(verify::Args),
     /// Serve a built site, with version ranges, search and MCP
     Serve(serve::Args),
-    /// Report on access logs and call logs
+    /// Report on access logs, call logs and audit logs
     Stats(stats::Args),
     /// Name sites, so that the commands below need no SITE
     Site(site::Args),
@@ -70,6 +70,8 @@ pub(crate) enum Command {
     Grants(grants::Args),
     /// Give an MCP host the skills of any site, over stdin and stdout
     Mcp(mcp::Args),
+    /// Call skills for a team's agents, so that they hold no keys
+    Gateway(gateway::Args),
     /// Print shell completions
     Completions(completions::Args),
     /// Print the manual page
@@ -105,6 +107,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Grants(args) => grants::run(args),
             Self::Mcp(args) => mcp::run(args),
+            Self::Gateway(args) => gateway::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Man(args) => man::run(args),
         }

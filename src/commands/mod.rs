@@ -8,6 +8,7 @@ pub(crate) mod deprecate;
 pub(crate) mod dev;
 pub(crate) mod diff;
 pub(crate) mod eval;
+pub(crate) mod gateway;
 pub(crate) mod get;
 pub(crate) mod grants;
 pub(crate) mod hand_over;

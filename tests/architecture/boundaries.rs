@@ -36,9 +36,13 @@ const NEVER_KNOWS: &[(&str, &[Subject])] = &[
     ("skillsite-lint", &[FILES, DIST, HTTP]),
     ("skillsite-ledger", &[HTTP, DIALECTS]),
     ("skillsite-build", &[HTTP, DIALECTS, YAML]),
+    ("skillsite-gateway", &[SOURCES, &["ureq", "std::process::Command"]]),
     ("skillsite-import", &[DIST, HTTP]),
     ("skillsite-mcp", &[FILES, HTTP, SOURCES]),
-    ("skillsite-serve", &[SOURCES, &["std::process::Command", "skillsite_client"]]),
+    (
+        "skillsite-serve",
+        &[SOURCES, &["std::process::Command", "skillsite_client", "skillsite_run"]],
+    ),
     ("skillsite-client", &[SOURCES, &["skillsite_serve"]]),
     ("skillsite-run", &[SOURCES]),
 ];

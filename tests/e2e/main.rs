@@ -13,6 +13,7 @@ mod catalogue;
 mod checkouts;
 mod ecosystem;
 mod finding;
+mod gateway;
 #[cfg(unix)]
 mod guides;
 mod harness;

@@ -2,6 +2,7 @@
 
 mod command_reference;
 mod commands;
+mod gateways;
 mod headers;
 mod hosts;
 mod installers;

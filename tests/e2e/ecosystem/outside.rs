@@ -65,7 +65,17 @@ impl Host {
 
     /// Starts nginx on the recipe under a heading of the deployment page, with these replacements.
     pub(super) fn nginx(project: &Project, heading: &str, replacements: &[(&str, &str)]) -> Self {
-        let page = std::fs::read_to_string(repository("docs/deployment.md")).unwrap();
+        Self::nginx_from_page(project, "docs/deployment.md", heading, replacements)
+    }
+
+    /// The same for a recipe on any page.
+    pub(super) fn nginx_from_page(
+        project: &Project,
+        page: &str,
+        heading: &str,
+        replacements: &[(&str, &str)],
+    ) -> Self {
+        let page = std::fs::read_to_string(repository(page)).unwrap();
         let section = page.split_once(&format!("\n## {heading}\n")).unwrap().1;
         let recipe = section.split_once("```nginx\n").unwrap().1.split_once("```").unwrap().0;
         let listen = format!("listen {};", Self::ADDRESS);

@@ -1,0 +1,174 @@
+//! The operator's file: who may call what until when, and the limits of each skill.
+
+mod values;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use serde::Deserialize;
+use skillsite_model::SkillId;
+use skillsite_run::{call::Consent, sandbox};
+
+use crate::{error::Error, queue::QueueSize, quota::Rate, trial::Trial};
+use values::{AllowedHost, AllowedKey, Bounded, Expiry, SkillPattern};
+
+const DEFAULT_QUOTA: Rate = Rate { calls: 600, period: Duration::from_mins(1) };
+const DEFAULT_QUEUE: QueueSize = QueueSize { running: 16, waiting: 48 };
+const DEFAULT_REFRESH: Duration = Duration::from_secs(10);
+const MEBIBYTE: u64 = 1 << 20;
+
+/// At most, these two give one skill half of the gateway's places.
+type Concurrency = Bounded<1, 128>;
+type QueueLength = Bounded<0, 384>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub(crate) agent_tokens: PathBuf,
+    pub(crate) person_tokens: Option<PathBuf>,
+    #[serde(default)]
+    allow_hosts: Vec<AllowedHost>,
+    #[serde(default)]
+    allow_keys: Vec<AllowedKey>,
+    refresh_seconds: Option<Bounded<0, 86_400>>,
+    #[serde(default)]
+    grants: Vec<Grant>,
+    #[serde(default)]
+    defaults: Defaults,
+    #[serde(default)]
+    skills: BTreeMap<SkillId, SkillSettings>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a grant, under the heading [[grants]]")]
+struct Grant {
+    agents: Vec<String>,
+    skills: Vec<SkillPattern>,
+    expires: Expiry,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table, under the heading [defaults]")]
+struct Defaults {
+    quota: Option<Rate>,
+    concurrency: Option<Concurrency>,
+    queue: Option<QueueLength>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a table, under a heading such as [skills.weather]"
+)]
+struct SkillSettings {
+    quota: Option<Rate>,
+    concurrency: Option<Concurrency>,
+    queue: Option<QueueLength>,
+    trial: Option<Trial>,
+    allow_read: Vec<PathBuf>,
+    allow_write: Vec<PathBuf>,
+    allow_net: bool,
+    allow_env: Vec<String>,
+    max_memory: Option<Bounded<1, 1_048_576>>,
+}
+
+impl Settings {
+    /// Reads the file. The paths in it start from its own folder.
+    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+        let text = skillsite_client::read_text(path).map_err(Error::Unreadable)?;
+        let mut settings: Self = skillsite_client::named::parse_toml(&text)
+            .map_err(|cause| Error::invalid(path, cause))?;
+
+        let folder = path.parent().unwrap_or(path);
+        settings.agent_tokens = folder.join(&settings.agent_tokens);
+        settings.person_tokens = settings.person_tokens.map(|tokens| folder.join(tokens));
+        for (id, skill) in &mut settings.skills {
+            for granted in skill.allow_read.iter_mut().chain(&mut skill.allow_write) {
+                *granted = folder.join(&*granted);
+            }
+            if let Err(cause) = skill.sandbox_grants().resolved() {
+                return Err(Error::invalid(path, format!("[skills.{id}]: {cause}")));
+            }
+        }
+        Ok(settings)
+    }
+
+    /// When the last of the agent's grants for the skill expires, which may be in the past.
+    pub(crate) fn granted_until(&self, agent: &str, skill: &SkillId) -> Option<SystemTime> {
+        let applies = |grant: &&Grant| {
+            grant.agents.iter().any(|name| name == agent)
+                && grant.skills.iter().any(|pattern| pattern.covers(skill))
+        };
+        self.grants.iter().filter(applies).map(|grant| grant.expires.0).max()
+    }
+
+    /// The agents that the grants name.
+    pub(crate) fn agents(&self) -> impl Iterator<Item = &String> {
+        self.grants.iter().flat_map(|grant| &grant.agents)
+    }
+
+    /// The skills that are named anywhere.
+    pub(crate) fn skill_ids(&self) -> impl Iterator<Item = &SkillId> {
+        let granted = self.grants.iter().flat_map(|grant| &grant.skills);
+        granted.filter_map(SkillPattern::id).chain(self.skills.keys())
+    }
+
+    /// How long a listing of the site is believed.
+    pub(crate) fn refresh(&self) -> Duration {
+        self.refresh_seconds
+            .map_or(DEFAULT_REFRESH, |seconds| Duration::from_secs(seconds.0 as u64))
+    }
+
+    pub(crate) fn quota(&self, id: &SkillId) -> Rate {
+        let own = self.skills.get(id).and_then(|skill| skill.quota);
+        own.or(self.defaults.quota).unwrap_or(DEFAULT_QUOTA)
+    }
+
+    pub(crate) fn queue_size(&self, id: &SkillId) -> QueueSize {
+        let skill = self.skills.get(id);
+        let running = skill.and_then(|skill| skill.concurrency).or(self.defaults.concurrency);
+        let waiting = skill.and_then(|skill| skill.queue).or(self.defaults.queue);
+        QueueSize {
+            running: running.map_or(DEFAULT_QUEUE.running, |count| count.0),
+            waiting: waiting.map_or(DEFAULT_QUEUE.waiting, |count| count.0),
+        }
+    }
+
+    pub(crate) fn trial(&self, id: &SkillId) -> Option<&Trial> {
+        self.skills.get(id)?.trial.as_ref()
+    }
+
+    /// What the operator allows the skill. That never includes a write.
+    pub(crate) fn consent(&self, id: &SkillId) -> Consent {
+        Consent {
+            hosts: self.allow_hosts.iter().map(|host| host.0.clone()).collect(),
+            keys: self.allow_keys.iter().map(|key| key.0.clone()).collect(),
+            sandbox: self.skills.get(id).map(SkillSettings::sandbox_grants).unwrap_or_default(),
+            writes: false,
+        }
+    }
+
+    /// What the skill's command may use.
+    pub(crate) fn sandbox_limits(&self, id: &SkillId) -> sandbox::Limits {
+        let mut limits = sandbox::Limits::DEFAULT;
+        if let Some(mebibytes) = self.skills.get(id).and_then(|skill| skill.max_memory) {
+            limits.memory_bytes = mebibytes.0 as u64 * MEBIBYTE;
+        }
+        limits
+    }
+}
+
+impl SkillSettings {
+    fn sandbox_grants(&self) -> sandbox::Grants {
+        sandbox::Grants {
+            read: self.allow_read.clone(),
+            write: self.allow_write.clone(),
+            network: self.allow_net,
+            variables: self.allow_env.clone(),
+        }
+    }
+}

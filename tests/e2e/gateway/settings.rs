@@ -1,0 +1,72 @@
+//! The operator's file, as people type it.
+
+use std::fs;
+
+use super::{Holder, Team};
+use crate::harness::{Server, repository};
+
+/// An address that cannot be bound, so that a gateway which takes a mistake still ends.
+fn start_fails(team: &Team) -> crate::harness::Run {
+    team.project.run(&format!("gateway dist --listen {}", team.api.address)).fails()
+}
+
+#[test]
+fn a_mistake_is_told_with_its_file_line_and_cause() {
+    let team = Team::new();
+    for (old, new, message) in [
+        ("allow_hosts", "allow_host", "line 4: unknown field `allow_host`"),
+        ("2999-01-01", "2999-02-30", "line 9: "),
+        ("2999-01-01", "'01/02/2999'", "line 9: expected a day such as 2027-06-30"),
+        ("2999-01-01", "2999-01-01T10:00:00", "line 9: expected a day"),
+        ("expires = 2999-01-01", "", "line 6: missing field `expires`"),
+        ("['*']", "['weather@^1']", "line 8: "),
+        ("['127.", "['http://127.", "line 4: expected one host"),
+        ("API_KEY=", "sesame==", "line 5: expected a variable and an origin"),
+        ("#end", "[defaults]\nquota = 100", "line 11: expected a quota such as"),
+        ("#end", "[defaults]\nquota = '0/day'", "line 11: expected a quota such as"),
+        ("#end", "[skills.weather]\nconcurrency = 0", "line 11: expected a whole number from 1"),
+        ("#end", "[skills.weather]\nqouta = '1/day'", "line 11: unknown field `qouta`"),
+        ("#end", "[skills.a]\ntrial = {version = '2.0.0', percent = 0.1}", "line 11: a trial's"),
+        ("#end", "[skills.a]\nallow_read = ['absent']", "[skills.a]: cannot grant absent"),
+    ] {
+        team.configure("#end").project.edit("gateway.toml", old, new);
+        start_fails(&team)
+            .says(&format!("gateway.toml is not valid: {message}"))
+            .never_says("sesame");
+    }
+    team.project.remove("gateway.toml");
+    start_fails(&team).says("gateway.toml").says("agent_tokens = ");
+}
+
+#[test]
+fn every_token_needs_a_name_and_one_role() {
+    let team = Team::new();
+    team.project.write("people.txt", "pat: ada-token");
+    start_fails(&team)
+        .says("people.txt is not valid: it holds an agent's token")
+        .never_says("ada-");
+    team.project.write("agents.txt", "bob: bob-token\nada-token");
+    start_fails(&team).says("agents.txt is not valid: token 2 has no name").never_says("ada-");
+}
+
+#[test]
+fn a_file_from_windows_in_another_folder_finds_its_tokens() {
+    let team = Team::new();
+    team.configure("[skills.wether]\nquota = '1/day'");
+    let text = format!("\u{FEFF}{}", team.project.read("gateway.toml").replace('\n', "\r\n"));
+    team.project.write("etc/team.toml", text.replace("2999-01-01", "\"2999/1/1\""));
+    team.project.write("etc/agents.txt", "bob: cy-token\r\n").write("etc/people.txt", "pat: x");
+    let gateway = team.start_on("dist --settings etc/team.toml");
+    Holder("cy", &gateway.address).invoke("weather", "{}").is(200);
+    assert!(gateway.stderr().contains("the settings name wether, which the site does not list"));
+}
+
+#[test]
+fn the_manuals_settings_are_valid() {
+    let page = fs::read_to_string(repository("docs/gateway.md")).unwrap();
+    let settings = page.split_once("```toml\n").unwrap().1.split_once("```").unwrap().0;
+    let team = Team::new();
+    team.project.write("gateway.toml", settings);
+    let mut command = team.project.command(&["gateway", "dist", "--listen", "127.0.0.1:0"]);
+    Server::start(&team.project, &mut command).get("/").is(200);
+}
