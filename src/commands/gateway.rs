@@ -60,6 +60,11 @@ fn report(event: Event) {
         Event::UnknownSkill(id) => {
             console::warning(format!("the settings name {id}, which the site does not list"));
         }
+        Event::IdleTrial(id, version) => {
+            console::warning(format!(
+                "the site does not serve {id} {version}, so its trial is off"
+            ));
+        }
         Event::SiteFailed(cause) => {
             console::warning(format!("{}; skills that are prepared go on", site::quoted(&cause)));
         }

@@ -22,7 +22,6 @@ pub struct Gateway(Arc<Inner>);
 
 struct Inner {
     state: Arc<State>,
-    report: EventHandler,
     /// Why the last reload failed, so that the same mistake is reported once.
     mistake: Mutex<Option<String>>,
 }
@@ -35,7 +34,7 @@ impl Gateway {
     ) -> Result<Self, Error> {
         let report: EventHandler = Arc::new(report);
         let state = Arc::new(State::open(options, &report)?);
-        let gateway = Self(Arc::new(Inner { state, report, mistake: Mutex::default() }));
+        let gateway = Self(Arc::new(Inner { state, mistake: Mutex::default() }));
         gateway.report_unknown_names();
         Ok(gateway)
     }
@@ -52,14 +51,14 @@ impl Gateway {
             Ok(false) => {}
             Ok(true) => {
                 *mistake = None;
-                (self.0.report)(Event::Reloaded);
+                (self.0.state.report)(Event::Reloaded);
                 self.report_unknown_names();
             }
             Err(error) => {
                 let message = Some(error.to_string());
                 if *mistake != message {
                     *mistake = message;
-                    (self.0.report)(Event::ReloadFailed(error));
+                    (self.0.state.report)(Event::ReloadFailed(error));
                 }
             }
         }
@@ -75,7 +74,8 @@ impl Gateway {
     /// These are likely slips. They are no errors, or revoking a token or retiring a skill would
     /// keep the gateway from starting.
     fn report_unknown_names(&self) {
-        let Inner { state, report, .. } = &*self.0;
+        let state = &self.0.state;
+        let report = &state.report;
         let rules = state.access.rules();
         let holders = rules.agent_names();
         for agent in BTreeSet::from_iter(rules.settings.agents()) {

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc, time::SystemTime};
 
 use skillsite_client::Address;
-use skillsite_model::SkillId;
+use skillsite_model::{SkillId, Version};
 use skillsite_serve::LogTarget;
 
 use crate::error::Error;
@@ -37,6 +37,8 @@ pub enum Event {
     UnknownAgent(String),
     /// The settings name a skill that the site's index lacks.
     UnknownSkill(SkillId),
+    /// A trial is of a version that the site does not serve, so nobody gets it.
+    IdleTrial(SkillId, Version),
     /// The site has stopped answering, for this reason. What is prepared goes on working.
     SiteFailed(String),
     /// The audit log cannot be written, and records are lost until it can.

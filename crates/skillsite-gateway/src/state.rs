@@ -30,6 +30,7 @@ pub(crate) struct State {
     pub(crate) feedback_quotas: Mutex<HashMap<Arc<str>, Quota>>,
     pub(crate) places: Arc<Semaphore>,
     pub(crate) clock: Clock,
+    pub(crate) report: EventHandler,
 }
 
 impl State {
@@ -42,6 +43,7 @@ impl State {
             feedback_quotas: Mutex::default(),
             places: Arc::new(Semaphore::new(PLACES)),
             clock: options.clock.clone(),
+            report: report.clone(),
         })
     }
 }

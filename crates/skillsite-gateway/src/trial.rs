@@ -9,7 +9,7 @@ use skillsite_model::{
 #[derive(Deserialize)]
 #[serde(try_from = "TypedTrial")]
 pub(crate) struct Trial {
-    version: Version,
+    pub(crate) version: Version,
     percent: u64,
 }
 

@@ -22,6 +22,11 @@ fn a_mistake_is_told_with_its_file_line_and_cause() {
         ("['*']", "['weather@^1']", "line 8: "),
         ("['127.", "['http://127.", "line 4: expected one host"),
         ("API_KEY=", "sesame==", "line 5: expected a variable and an origin"),
+        (
+            "allow_keys = [",
+            "allow_keys = 'K=sesame' # ",
+            "line 5: expected a variable and an origin",
+        ),
         ("#end", "[defaults]\nquota = 100", "line 11: expected a quota such as"),
         ("#end", "[defaults]\nquota = '0/day'", "line 11: expected a quota such as"),
         ("#end", "[skills.weather]\nconcurrency = 0", "line 11: expected a whole number from 1"),
@@ -59,6 +64,34 @@ fn a_file_from_windows_in_another_folder_finds_its_tokens() {
     let gateway = team.start_on("dist --settings etc/team.toml");
     Holder("cy", &gateway.address).invoke("weather", "{}").is(200);
     assert!(gateway.stderr().contains("the settings name wether, which the site does not list"));
+}
+
+#[test]
+fn a_list_of_one_needs_no_brackets() {
+    let team = Team::new();
+    team.project.edit("gateway.toml", "[[grants]]", "[grants]");
+    team.project.edit("gateway.toml", "['ada', 'bob']", "'ada'").edit(
+        "gateway.toml",
+        "['*']",
+        "'*'",
+    );
+    let gateway = team.start();
+    Holder("ada", &gateway.address).invoke("weather", "{}").is(200);
+    Holder("bob", &gateway.address).invoke("weather", "{}").is(403);
+}
+
+#[test]
+fn a_trial_of_a_version_that_is_not_served_is_reported_once() {
+    let team = Team::new();
+    let gateway =
+        team.configure("[skills.weather]\ntrial = {version = '1.1.0', percent = 100}").start();
+    for _ in 0..2 {
+        assert_eq!(
+            Holder("ada", &gateway.address).invoke("weather", "{}").json()["version"],
+            "1.0.0"
+        );
+    }
+    assert_eq!(gateway.stderr().matches("does not serve weather 1.1.0").count(), 1);
 }
 
 #[test]

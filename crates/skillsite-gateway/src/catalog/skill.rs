@@ -6,7 +6,7 @@ use std::{
 };
 
 use skillsite_client::Site;
-use skillsite_model::{Document, SkillId, VersionList};
+use skillsite_model::{Document, SkillId, Version, VersionList};
 use skillsite_run::call::{Callable, Code};
 
 use super::refreshed::Refreshed;
@@ -24,6 +24,8 @@ pub(crate) struct Skill {
     pub(super) versions: Refreshed<Result<Arc<VersionList>, Refusal>>,
     pub(crate) quota: Mutex<Quota>,
     pub(crate) window: Mutex<Window>,
+    /// The version of a trial that the operator has been told is not served.
+    pub(crate) idle_trial: Mutex<Option<Version>>,
     queue: Mutex<Option<Arc<Queue>>>,
 }
 
@@ -34,6 +36,7 @@ impl Skill {
             versions: Refreshed::new(Ok(list), now),
             quota: Mutex::default(),
             window: Mutex::default(),
+            idle_trial: Mutex::default(),
             queue: Mutex::default(),
         }
     }

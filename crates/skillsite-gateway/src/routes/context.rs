@@ -7,14 +7,16 @@ use std::{
 
 use hyper::http::request::Parts;
 use skillsite_log::timestamp;
-use skillsite_model::{Date, ProblemCode, SkillId};
+use skillsite_model::{Date, ProblemCode, SkillId, Version};
 use skillsite_serve::{RequestBody, parts};
 
 use crate::{
     access::{Caller, Rules},
     answer::Refusal,
     catalog::Skill,
+    options::Event,
     state::State,
+    sync::lock,
     trial::{self, Choice},
 };
 
@@ -82,11 +84,25 @@ impl Context {
         let settings = &self.rules.settings;
         let list = self.state.catalog.versions(skill, self.now(), settings.refresh()).await;
         let list = list.map_err(with_own_hint)?;
+        let today = Date::at(self.now());
+        let trial = settings.trial(&skill.id);
+        if let Some(trial) = trial
+            && !list.available(today).any(|version| *version == trial.version)
+        {
+            self.report_idle_trial(skill, &trial.version);
+        }
         let trial = match &self.caller {
-            Caller::Agent(agent) => settings.trial(&skill.id).map(|trial| (trial, &**agent)),
+            Caller::Agent(agent) => trial.map(|trial| (trial, &**agent)),
             Caller::Person(_) => None,
         };
-        Ok(trial::choose(&list, range.as_deref(), trial, Date::at(self.now()))?)
+        Ok(trial::choose(&list, range.as_deref(), trial, today)?)
+    }
+
+    fn report_idle_trial(&self, skill: &Skill, version: &Version) {
+        let reported = lock(&skill.idle_trial).replace(version.clone());
+        if reported.as_ref() != Some(version) {
+            (self.state.report)(Event::IdleTrial(skill.id.clone(), version.clone()));
+        }
     }
 }
 

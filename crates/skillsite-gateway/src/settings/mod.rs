@@ -13,7 +13,7 @@ use skillsite_model::SkillId;
 use skillsite_run::{call::Consent, sandbox};
 
 use crate::{error::Error, queue::QueueSize, quota::Rate, trial::Trial};
-use values::{AllowedHost, AllowedKey, Bounded, Expiry, SkillPattern};
+use values::{AllowedHost, AllowedKey, Bounded, Expiry, SkillPattern, one_or_many};
 
 const DEFAULT_QUOTA: Rate = Rate { calls: 600, period: Duration::from_mins(1) };
 const DEFAULT_QUEUE: QueueSize = QueueSize { running: 16, waiting: 48 };
@@ -29,12 +29,12 @@ type QueueLength = Bounded<0, 384>;
 pub(crate) struct Settings {
     pub(crate) agent_tokens: PathBuf,
     pub(crate) person_tokens: Option<PathBuf>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "one_or_many")]
     allow_hosts: Vec<AllowedHost>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "one_or_many")]
     allow_keys: Vec<AllowedKey>,
     refresh_seconds: Option<Bounded<0, 86_400>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "one_or_many")]
     grants: Vec<Grant>,
     #[serde(default)]
     defaults: Defaults,
@@ -45,7 +45,9 @@ pub(crate) struct Settings {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a grant, under the heading [[grants]]")]
 struct Grant {
+    #[serde(deserialize_with = "one_or_many")]
     agents: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
     skills: Vec<SkillPattern>,
     expires: Expiry,
 }
@@ -69,9 +71,12 @@ struct SkillSettings {
     concurrency: Option<Concurrency>,
     queue: Option<QueueLength>,
     trial: Option<Trial>,
+    #[serde(deserialize_with = "one_or_many")]
     allow_read: Vec<PathBuf>,
+    #[serde(deserialize_with = "one_or_many")]
     allow_write: Vec<PathBuf>,
     allow_net: bool,
+    #[serde(deserialize_with = "one_or_many")]
     allow_env: Vec<String>,
     max_memory: Option<Bounded<1, 1_048_576>>,
 }

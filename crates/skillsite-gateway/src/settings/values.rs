@@ -1,12 +1,44 @@
 //! The kinds of value in the operator's file. Each is checked as it is read, so that an error has
 //! its line.
 
-use std::time::SystemTime;
+use std::{fmt, marker::PhantomData, time::SystemTime};
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, MapAccess, SeqAccess, Visitor, value},
+};
 use skillsite_model::{Date, SkillId};
 use skillsite_run::call::KeyTie;
+
+/// A list, or its only member without the brackets. An untagged enum would lose the member's error.
+pub(super) fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    deserializer.deserialize_any(OneOrMany(PhantomData))
+}
+
+struct OneOrMany<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMany<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, members: A) -> Result<Vec<T>, A::Error> {
+        Vec::deserialize(value::SeqAccessDeserializer::new(members))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
+        Ok(vec![T::deserialize(value::StrDeserializer::<E>::new(text))?])
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Vec<T>, A::Error> {
+        Ok(vec![T::deserialize(value::MapAccessDeserializer::new(table))?])
+    }
+}
 
 /// A whole number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Deserialize)]
