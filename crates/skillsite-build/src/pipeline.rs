@@ -1,6 +1,6 @@
 //! Takes the skills, and then the site as a whole, through the emitters.
 
-use std::io;
+use std::{io, sync::Arc};
 
 use rayon::prelude::*;
 use skillsite_ledger::CatalogVersion;
@@ -26,7 +26,7 @@ pub(crate) struct Emitted<'c> {
     pub(crate) part: Part,
     versions: VersionList,
     /// The latest version, with its document but for `detail`, which no listing shows.
-    pub(crate) latest: Option<(&'c Skill, Document)>,
+    pub(crate) latest: Option<(&'c Skill, Arc<Document>)>,
     /// The words of the latest version's body.
     words: BodyWords,
 }
@@ -80,7 +80,7 @@ impl<'a> Pipeline<'a> {
         for emitter in &self.emitters {
             emitter.skill(&skill, &output)?;
         }
-        let latest = skill.latest.map(|latest| (latest.skill, latest.document));
+        let latest = skill.latest.map(|latest| (latest.skill, Arc::new(latest.document)));
         let words = match &latest {
             Some((skill, _)) if !self.site.options.is_preview => body_words(skill.body()),
             _ => BodyWords::default(),

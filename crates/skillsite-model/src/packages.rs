@@ -1,6 +1,8 @@
 //! `packages.json`: what an install needs to know of many skills, so that it takes one request
 //! rather than two for each skill.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,5 +25,5 @@ pub struct Package {
     /// The ETag that the list gives for the whole document of `latest`.
     pub etag: String,
     /// The document of its latest version, without `detail`.
-    pub latest: Document,
+    pub latest: Arc<Document>,
 }

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     io,
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use skillsite_ledger::{Catalog, CatalogVersion};
@@ -30,7 +30,7 @@ pub(crate) struct Site<'a> {
 pub(crate) struct Listed<'a> {
     pub(crate) skill: &'a Skill,
     /// Its `detail` is left out.
-    pub(crate) document: &'a Document,
+    pub(crate) document: &'a Arc<Document>,
     /// The overlays keep this up to date only in a skill whose latest version changes.
     pub(crate) versions: &'a VersionList,
     /// The commonest words of its body.

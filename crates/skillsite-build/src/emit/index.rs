@@ -31,7 +31,7 @@ impl<'a> Index<'a> {
 
 impl Emitter for Index<'_> {
     fn list(&self, latest: &Listed) {
-        self.profiles.add(&latest.document.id, Profile::from(latest.document));
+        self.profiles.add(&latest.document.id, Profile::from(latest.document.as_ref()));
         if !latest.words.is_empty() {
             self.words.add(&latest.document.id, latest.words.clone());
         }

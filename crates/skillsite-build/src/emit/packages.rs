@@ -1,6 +1,6 @@
 //! `packages.json`.
 
-use std::io;
+use std::{io, sync::Arc};
 
 use rayon::prelude::*;
 use skillsite_model::{DIST_FORMAT, Document, Package, VersionList, layout};
@@ -10,7 +10,7 @@ use crate::writer::Output;
 
 pub(super) struct Packages<'a> {
     site: Site<'a>,
-    skills: Gathered<(VersionList, Document)>,
+    skills: Gathered<(VersionList, Arc<Document>)>,
 }
 
 impl<'a> Packages<'a> {
@@ -18,7 +18,7 @@ impl<'a> Packages<'a> {
         Self { site, skills: Gathered::default() }
     }
 
-    fn package(&self, (list, latest): (VersionList, Document)) -> Option<Package> {
+    fn package(&self, (list, latest): (VersionList, Arc<Document>)) -> Option<Package> {
         let entry = list.versions.iter().find(|entry| entry.version == latest.version)?;
         let versions = String::from_utf8(self.site.version_list_file(&list)).ok()?;
         Some(Package { versions, etag: entry.etag.clone(), latest })
@@ -31,7 +31,7 @@ impl Emitter for Packages<'_> {
         if versions.versions.iter().any(|entry| entry.sunset.is_some()) {
             return;
         }
-        self.skills.add(&document.id, (versions.clone(), document.clone()));
+        self.skills.add(&document.id, (versions.clone(), Arc::clone(document)));
     }
 
     fn finish(&self, output: &Output) -> io::Result<()> {

@@ -67,7 +67,7 @@ impl Site {
         if let Some((etag, latest)) = self.known().outlines.get(id)
             && (etag, &latest.version, latest.digest) == (&entry.etag, &entry.version, entry.digest)
         {
-            return Ok(latest.clone());
+            return Ok(Document::clone(latest));
         }
         Ok(self.version(id, entry)?.document)
     }
@@ -91,7 +91,7 @@ impl Site {
             let list = parse_list(id, versions.as_bytes(), &location)?;
             let entry = list.versions.iter().find(|entry| entry.version == latest.version);
             let own = self.version(id, entry.ok_or_else(differs)?)?.document;
-            if (Document { detail: String::new(), ..own }) != *latest {
+            if (Document { detail: String::new(), ..own }) != **latest {
                 return Err(differs());
             }
             Ok(())

@@ -88,8 +88,8 @@ struct Catalogue<'a> {
 
 impl Emitter for Catalogue<'_> {
     fn list(&self, latest: &Listed) {
-        self.rows.add(&latest.document.id, list::Row::from(latest.document));
-        self.profiles.add(&latest.document.id, Profile::from(latest.document));
+        self.rows.add(&latest.document.id, list::Row::from(latest.document.as_ref()));
+        self.profiles.add(&latest.document.id, Profile::from(latest.document.as_ref()));
     }
 
     fn finish(&self, output: &Output) -> io::Result<()> {
