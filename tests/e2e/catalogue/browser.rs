@@ -3,7 +3,7 @@
 
 use std::{env, path::Path};
 
-use super::{site, site_of};
+use super::{site_of, site_with_a_structured_skill};
 use crate::harness::fixtures::{built_from_corpus, hostile_site};
 use crate::harness::{Project, Run, repository};
 
@@ -55,31 +55,31 @@ fn the_box_takes_a_sentence_and_asks_the_server_if_there_is_one() {
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn words_and_tags_filter_the_list() {
-    drive_on_every_host(&site(), "filter");
+    drive_on_every_host(&site_with_a_structured_skill(), "filter");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn links_lead_through_the_site_and_back() {
-    drive_on_every_host(&site(), "navigate");
+    drive_on_every_host(&site_with_a_structured_skill(), "navigate");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn the_keyboard_is_enough() {
-    drive_on_every_host(&site(), "keyboard");
+    drive_on_every_host(&site_with_a_structured_skill(), "keyboard");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn a_retired_skill_is_found_by_its_id() {
-    drive_on_every_host(&site(), "retired");
+    drive_on_every_host(&site_with_a_structured_skill(), "retired");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn back_undoes_a_tag() {
-    drive_on_every_host(&site(), "backFromTag");
+    drive_on_every_host(&site_with_a_structured_skill(), "backFromTag");
 }
 
 #[test]
@@ -105,25 +105,25 @@ fn steps_keep_their_lines_and_schemas_are_tables() {
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn copied_commands_work_when_pasted() {
-    drive_on_every_host(&site(), "copy");
+    drive_on_every_host(&site_with_a_structured_skill(), "copy");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn any_link_to_a_private_site_signs_in_once() {
-    drive_on_a_private_site(&site(), "deepLink");
+    drive_on_a_private_site(&site_with_a_structured_skill(), "deepLink");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn a_failed_sign_in_shows_a_page() {
-    drive_on_a_private_site(&site(), "failedSignIn");
+    drive_on_a_private_site(&site_with_a_structured_skill(), "failedSignIn");
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn an_audiences_site_signs_in_and_its_commands_work() {
-    let project = site();
+    let project = site_with_a_structured_skill();
     let server = project.write("tokens", TOKEN).serve("--audience team dist tokens");
     let url = format!("{}/team", server.url());
     drive(&project, "deepLink", &[&url, TOKEN]);
@@ -133,13 +133,13 @@ fn an_audiences_site_signs_in_and_its_commands_work() {
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn axe_finds_nothing_serious_at_either_width_in_light_or_dark() {
-    drive(&site(), "accessible", &["dist"]);
+    drive(&site_with_a_structured_skill(), "accessible", &["dist"]);
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn pages_read_without_javascript() {
-    drive(&site(), "noScript", &["dist"]);
+    drive(&site_with_a_structured_skill(), "noScript", &["dist"]);
 }
 
 #[test]

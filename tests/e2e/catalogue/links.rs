@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{between, page, site};
+use super::{between, page, site_with_a_structured_skill};
 use crate::harness::fixtures::built_from_corpus;
 use crate::harness::{Project, skill};
 
@@ -167,7 +167,7 @@ pub(super) fn follow_links(project: &Project) -> usize {
 
 #[test]
 fn no_link_dangles() {
-    assert!(follow_links(&site()) > 70);
+    assert!(follow_links(&site_with_a_structured_skill()) > 70);
 }
 
 #[test]

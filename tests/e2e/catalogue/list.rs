@@ -1,6 +1,6 @@
 //! The list of skills.
 
-use super::{between, site, site_of, text_of};
+use super::{between, site_of, site_with_a_structured_skill, text_of};
 
 fn ids(html: &str) -> Vec<&str> {
     html.lines()
@@ -10,7 +10,7 @@ fn ids(html: &str) -> Vec<&str> {
 
 #[test]
 fn the_list_has_what_the_index_has_and_counts_tags_whatever_their_case() {
-    let project = site();
+    let project = site_with_a_structured_skill();
     let html = project.read("dist/browse/index.html");
     assert_eq!(ids(&html), ["audit", "file-read", "old-reader", "read"]);
     assert!(between(&html, "data-skill=\"old-reader\"", "</li>").contains(">deprecated<"));
@@ -42,7 +42,7 @@ fn the_catalogue_can_be_turned_off() {
 
 #[test]
 fn skills_without_a_row_are_named_for_the_search_box() {
-    let project = site();
+    let project = site_with_a_structured_skill();
     project.skill("beta", "version: 1.0.0-beta.1").ok("release --date 2030-02-02");
     project.ok("build --date 2030-02-02");
     let unlisted = project.json("dist/browse/unlisted.json");

@@ -9,7 +9,7 @@ mod pages;
 mod reading;
 mod schemas;
 
-use crate::harness::fixtures::site_with_a_structured_skill as site;
+use crate::harness::fixtures::site_with_a_structured_skill;
 use crate::harness::{Project, skill};
 
 /// A built site with that many small skills, from `skill-0000` on.

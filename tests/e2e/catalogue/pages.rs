@@ -1,6 +1,6 @@
 //! What a skill's page says.
 
-use super::{between, page, site, text_of};
+use super::{between, page, site_with_a_structured_skill, text_of};
 use crate::harness::Project;
 
 fn section(html: &str, anchor: &str) -> String {
@@ -9,7 +9,7 @@ fn section(html: &str, anchor: &str) -> String {
 
 #[test]
 fn each_field_has_its_section() {
-    let html = page(&site(), "file-read");
+    let html = page(&site_with_a_structured_skill(), "file-read");
     for (anchor, expected) in [
         (
             "when",
@@ -67,7 +67,7 @@ fn a_tool_shows_its_command() {
 
 #[test]
 fn the_facts_give_the_cost_and_the_dependencies() {
-    let project = site();
+    let project = site_with_a_structured_skill();
     let tokens = &project.json("dist/skills/file-read.json")["tokens"];
     let html = page(&project, "file-read");
     let facts = between(&html, r#"<div class="facts">"#, "</dl>");
@@ -81,7 +81,7 @@ fn the_facts_give_the_cost_and_the_dependencies() {
 
 #[test]
 fn a_page_names_itself_to_agents() {
-    let project = site();
+    let project = site_with_a_structured_skill();
     let document = project.json("dist/skills/file-read.json");
     let digest = document["digest"].as_str().unwrap();
     let change = &project.json("dist/skills/file-read/versions.json")["versions"][0]["changes"][0];
@@ -110,7 +110,7 @@ endpoints:
 
 #[test]
 fn the_history_says_what_changed_and_what_is_going() {
-    let project = site();
+    let project = site_with_a_structured_skill();
     let history = section(&page(&project, "file-read"), "versions");
     let (newer, older) = history.split_once(" breaking ").unwrap();
     assert!(newer.starts_with("Versions 2.0.0 latest 2030-02-01") && newer.contains("mode"));

@@ -5,7 +5,7 @@ use std::{
     net::TcpStream,
 };
 
-use super::{get_with, site};
+use super::{get_with, site_with_two_majors};
 use crate::harness::with_short_timeout;
 use crate::harness::{Server, eventually};
 
@@ -17,7 +17,7 @@ fn open(server: &Server) -> TcpStream {
 
 #[test]
 fn what_is_oversized_is_refused_with_a_status() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let long = |bytes| "1".repeat(bytes);
     server.get(&format!("/api/skills/calculator?version={}", "1+||+".repeat(300))).is(400);
@@ -43,7 +43,7 @@ fn what_is_oversized_is_refused_with_a_status() {
 
 #[test]
 fn a_client_that_trickles_or_stays_silent_is_cut_off() {
-    let project = site();
+    let project = site_with_two_majors();
     with_short_timeout(|seconds| {
         let server = project.serve(&format!("--timeout {seconds}"));
         let mut silent = open(&server);
@@ -64,7 +64,7 @@ fn a_client_that_trickles_or_stays_silent_is_cut_off() {
 
 #[test]
 fn a_client_that_never_reads_is_cut_off() {
-    let project = site();
+    let project = site_with_two_majors();
     with_short_timeout(|seconds| {
         let server = project.serve(&format!("--timeout {seconds}"));
         let mut deaf = open(&server);
@@ -125,7 +125,7 @@ fn downloads_that_nobody_reads_leave_descriptors_for_others() {
 #[cfg(unix)]
 #[test]
 fn with_few_descriptors_quiet_connections_make_room() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = serve_with_64_descriptors(&project);
     let _crowd = crowd(&server, 200);
     project.skill("new", "").ok("build");
@@ -136,7 +136,7 @@ fn with_few_descriptors_quiet_connections_make_room() {
 #[test]
 #[ignore = "needs a limit of over 5,000 open files"]
 fn five_thousand_connections_take_bounded_memory() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("--timeout 600");
     let mut crowd = crowd(&server, 5000);
     assert!(crowd[0].read(&mut [0]).unwrap() > 0);

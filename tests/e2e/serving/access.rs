@@ -3,7 +3,7 @@
 use serde_json::json;
 use skillsite_model::layout::url_path;
 
-use super::{get_with, post_mcp, site};
+use super::{get_with, post_mcp, site_with_two_majors};
 use crate::harness::{Server, eventually};
 
 fn status_with(server: &Server, token: &str) -> u16 {
@@ -12,7 +12,7 @@ fn status_with(server: &Server, token: &str) -> u16 {
 
 #[test]
 fn without_a_token_every_request_gets_the_same_refusal() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.write("tokens", "s3cret\n").serve("--token-file tokens");
     let refusal = server.get("/").is(401);
     assert_eq!(refusal.header("www-authenticate"), Some("Bearer"));
@@ -37,7 +37,7 @@ fn without_a_token_every_request_gets_the_same_refusal() {
 
 #[test]
 fn with_a_token_every_answer_is_private() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.write("tokens", "s3cret\n").serve("--token-file tokens");
     let token = [("authorization", "bearer s3cret")];
     for (target, status) in [
@@ -55,7 +55,7 @@ fn with_a_token_every_answer_is_private() {
 
 #[test]
 fn the_token_file_is_read_as_people_save_it_and_again_when_it_changes() {
-    let project = site();
+    let project = site_with_two_majors();
     project.write("tokens", "\u{FEFF}first\r\n\r\n# the robots\r  second  # ci\r\n");
     let server = project.serve("--token-file tokens");
     assert_eq!(["first", "second", "#"].map(|it| status_with(&server, it)), [200, 200, 401]);
@@ -70,7 +70,7 @@ fn the_token_file_is_read_as_people_save_it_and_again_when_it_changes() {
 
 #[test]
 fn a_token_is_revoked_even_by_an_edit_that_breaks_the_file() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.write("tokens", "ann: first\nbob: second\n").serve("--token-file tokens");
     project.write("tokens", "bob:\nann: first\n");
     eventually("the line is named", || server.stderr().contains("line 1 is not"));
@@ -83,7 +83,7 @@ fn a_token_is_revoked_even_by_an_edit_that_breaks_the_file() {
 
 #[test]
 fn a_token_file_that_cannot_work_is_refused_without_quoting_it() {
-    let project = site();
+    let project = site_with_two_majors();
     let refusal =
         || project.run("serve --listen 127.0.0.1:0 --token-file tokens").fails().says("tokens");
     refusal();
@@ -95,7 +95,7 @@ fn a_token_file_that_cannot_work_is_refused_without_quoting_it() {
 
 #[test]
 fn the_61st_request_of_an_agent_is_refused_and_others_are_served() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let mut connection = server.connect();
     let looping = [("x-agent-id", "looping")];
@@ -116,7 +116,7 @@ fn the_61st_request_of_an_agent_is_refused_and_others_are_served() {
 
 #[test]
 fn the_limit_by_address_believes_only_trusted_proxies() {
-    let project = site();
+    let project = site_with_two_majors();
     let statuses = |flags: &str, hops: &[&str]| -> Vec<u16> {
         let server = project.serve(&format!("--address-rate 1 {flags}"));
         let status = |hops| get_with(&server, "/llms.txt", &[("x-forwarded-for", hops)]).status;
@@ -132,7 +132,7 @@ fn the_limit_by_address_believes_only_trusted_proxies() {
 
 #[test]
 fn a_browser_signs_in_with_a_token_as_the_password() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.write("tokens", "s3cret").serve("--token-file tokens");
     let visit = |credentials| {
         get_with(&server, "/browse/", &[("accept", "text/html"), ("authorization", credentials)])

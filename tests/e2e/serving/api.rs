@@ -4,12 +4,12 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::{InProcess, add_version, each, get_with, site};
+use super::{InProcess, add_version, each, get_with, site_with_two_majors};
 use crate::harness::{Project, Run};
 
 #[test]
 fn a_range_gives_the_bytes_of_its_highest_version() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     for (target, version) in [
         ("/api/skills/file-read", "2.0.0"),
@@ -39,7 +39,7 @@ fn a_range_gives_the_bytes_of_its_highest_version() {
 
 #[test]
 fn the_other_routes_give_their_files() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     for (target, file) in [
         ("/api/skills", "index.json"),
@@ -58,7 +58,7 @@ fn the_other_routes_give_their_files() {
 
 #[test]
 fn a_file_of_no_version_redirects_under_any_sub_path() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     for (target, location) in [
         ("/skills/file-read/SKILL.md", "../../skills/file-read/2.0.0/SKILL.md"),
@@ -74,7 +74,7 @@ fn a_file_of_no_version_redirects_under_any_sub_path() {
 
 #[test]
 fn a_problem_says_what_to_do_next() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     let available = json!(["2.0.0", "1.2.0"]);
     for (target, status, code, field, value) in [
@@ -106,7 +106,7 @@ fn a_problem_says_what_to_do_next() {
 
 #[test]
 fn a_wrong_path_names_the_skill_that_it_may_mean() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     for target in ["/file-read", "/api/skill/file-raed/", "/file-read.json"] {
         assert_eq!(server.get(target).is(404).json()["nearest"], json!(["file-read"]), "{target}");
@@ -116,7 +116,7 @@ fn a_wrong_path_names_the_skill_that_it_may_mean() {
 
 #[test]
 fn a_prerelease_is_reached_only_by_name() {
-    let project = site();
+    let project = site_with_two_majors();
     add_version(&project, "calculator", "1.1.0-beta.1", "");
     project.ok("build");
     let server = InProcess::new(&project);
@@ -127,7 +127,7 @@ fn a_prerelease_is_reached_only_by_name() {
 
 #[test]
 fn raw_targets_work_kept_alive_pipelined_and_after_a_body() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let mut connection = server.connect();
     let get = "GET /api/skills/file-read?version=>=1+<2 HTTP/1.1\r\nhost: localhost\r\n\r\n";
@@ -150,7 +150,7 @@ fn raw_targets_work_kept_alive_pipelined_and_after_a_body() {
 #[test]
 #[ignore = "needs curl"]
 fn curl_works_as_typed_and_over_h2c() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let curl = |args: &[&str]| Run::of(project.program("curl").arg("-si").args(args)).ok();
     let url = format!("{}/api/skills/file-read", server.url());
@@ -161,7 +161,7 @@ fn curl_works_as_typed_and_over_h2c() {
 
 #[test]
 fn fields_trims_a_document() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     let answer = server.get("/api/skills/calculator?fields=tags,+id,steps").is(200);
     assert_eq!(answer.json(), json!({"id": "calculator", "tags": ["math"]}));

@@ -4,11 +4,11 @@ use std::io::{Read, Write};
 
 use skillsite_model::layout::url_path;
 
-use super::{InProcess, LARGE, etag_of, get_with, site, site_with_a_large_file};
+use super::{InProcess, LARGE, etag_of, get_with, site_with_a_large_file, site_with_two_majors};
 
 #[test]
 fn every_file_of_the_manifest_is_served_as_it_is() {
-    let project = site();
+    let project = site_with_two_majors();
     project.write("skills/calculator-1.0.0/参考/a+b%20.txt", "odd name").ok("build");
     let server = project.serve("");
     let mut connection = server.connect();
@@ -23,7 +23,7 @@ fn every_file_of_the_manifest_is_served_as_it_is() {
 
 #[test]
 fn each_kind_of_file_has_its_type_and_only_text_is_compressed() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     let zip = project.files("dist").into_keys().find(|path| path.ends_with(".zip")).unwrap();
     for (path, media_type) in [
@@ -42,7 +42,7 @@ fn each_kind_of_file_has_its_type_and_only_text_is_compressed() {
 
 #[test]
 fn no_path_reaches_a_file_outside_the_manifest() {
-    let project = site();
+    let project = site_with_two_majors();
     for path in ["secret", "dist/secret", "dist/skills/calculator/1.0.0/secret", "dist/.git/config"]
     {
         project.write(path, "hidden");
@@ -69,7 +69,7 @@ fn no_path_reaches_a_file_outside_the_manifest() {
 
 #[test]
 fn bundled_pages_cannot_run_and_the_catalogue_can() {
-    let project = site();
+    let project = site_with_two_majors();
     for name in ["page.html", "logo.svg"] {
         project.write(&format!("skills/calculator-1.0.0/{name}"), "<script>alert(1)</script>");
     }
@@ -97,7 +97,7 @@ fn bundled_pages_cannot_run_and_the_catalogue_can() {
 
 #[test]
 fn a_browser_gets_a_page_for_an_unknown_skill() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let visit = |target| get_with(&server, target, &[("accept", "text/html")]).is(404);
     assert!(visit("/browse/file-raed/").text().contains("href=\"../../browse/file-read/\""));
@@ -127,7 +127,7 @@ fn a_large_file_is_streamed_and_never_completed_wrong() {
 
 #[test]
 fn a_file_that_changed_on_disk_is_not_sent() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     project.edit("dist/skills/calculator/1.0.0/SKILL.md", "body", "BODY");
     let answer = server.get("/skills/calculator/1.0.0/SKILL.md").is(503);

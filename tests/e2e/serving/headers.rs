@@ -5,7 +5,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use super::{InProcess, etag_of, get_with, site, today};
+use super::{InProcess, etag_of, get_with, site_with_two_majors, today};
 use crate::harness::{Project, Response};
 
 const SKILL: &str = "/api/skills/file-read";
@@ -19,7 +19,7 @@ fn without(response: &Response, names: &[&str]) -> Vec<(String, String)> {
 
 #[test]
 fn a_304_repeats_what_a_cache_must_refresh() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     for target in [SKILL, "/skills/file-read@1", "/api/skills", "/skills/file-read/2.0.0/SKILL.md"]
     {
@@ -39,7 +39,7 @@ fn a_304_repeats_what_a_cache_must_refresh() {
 
 #[test]
 fn text_is_compressed_for_those_who_ask() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     for target in [SKILL, "/skills/file-read/2.0.0/references/a%20b.md", "/manifest.json"] {
         let plain = server.get(target);
@@ -62,7 +62,7 @@ fn text_is_compressed_for_those_who_ask() {
 
 #[test]
 fn head_is_get_without_the_body() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let mut connection = server.connect();
     for target in [SKILL, "/llms-full.txt", "/missing", "/skills/file-read/SKILL.md"] {
@@ -74,7 +74,7 @@ fn head_is_get_without_the_body() {
 
 #[test]
 fn a_deprecated_version_says_so_on_its_document_and_files() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     for target in ["/api/skills/file-read?version=1", "/skills/file-read/1.2.0/SKILL.md"] {
         let answer = server.get(target).is(200);
@@ -106,7 +106,7 @@ fn only_the_files_of_a_released_version_are_cached_for_long() {
 
 #[test]
 fn only_reads_are_allowed_and_any_page_may_make_them() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let mut connection = server.connect();
     for method in ["POST", "PUT", "DELETE", "PATCH", "TRACE"] {

@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::{LARGE, site, site_with_a_large_file};
+use super::{LARGE, site_with_a_large_file, site_with_two_majors};
 use crate::harness::with_short_timeout;
 use crate::harness::{Server, eventually};
 
@@ -138,7 +138,7 @@ fn a_stream_that_is_not_read_is_reset_though_its_connection_is_lively() {
 
 #[test]
 fn a_message_that_never_ends_is_refused_and_a_quiet_connection_closed() {
-    let project = site();
+    let project = site_with_two_majors();
     with_short_timeout(|seconds| {
         let server = project.serve(&format!("--timeout {seconds}"));
         let mut client = Client::open(&server);
@@ -153,7 +153,7 @@ fn a_message_that_never_ends_is_refused_and_a_quiet_connection_closed() {
 
 #[test]
 fn what_is_oversized_is_refused_and_the_connection_stays() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let mut client = Client::open(&server);
     // A connection may carry 65,535 bytes until the server widens its window. Sending more sooner
@@ -173,7 +173,7 @@ fn what_is_oversized_is_refused_and_the_connection_stays() {
 #[cfg(unix)]
 #[test]
 fn a_server_that_stops_says_so_and_finishes_its_answers() {
-    let project = site();
+    let project = site_with_two_majors();
     let mut server = project.serve("");
     let mut client = Client::open(&server);
     client.ask(1, "POST", "/mcp");

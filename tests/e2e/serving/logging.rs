@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{get_with, mcp, site, today, tool};
+use super::{get_with, mcp, site_with_two_majors, today, tool};
 use crate::harness::{Connection, Project, eventually};
 
 /// The records so far, once there are that many, without their times.
@@ -26,7 +26,7 @@ fn records(project: &Project, path: &str, count: usize) -> Vec<Value> {
 
 #[test]
 fn each_request_is_one_line_of_what_was_asked_and_given() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("--access-log log");
     get_with(&server, "/api/skills/file_read?version=<2", &[("x-agent-id", "a \"b\"")]);
     server.get("/api/skills/file-read?version=^3");
@@ -50,7 +50,7 @@ fn each_request_is_one_line_of_what_was_asked_and_given() {
 #[cfg(unix)]
 #[test]
 fn the_log_follows_a_rotation_holds_no_token_and_is_flushed_on_exit() {
-    let project = site();
+    let project = site_with_two_majors();
     let mut server =
         project.write("tokens", "s3cret").serve("--access-log log --token-file tokens");
     let get = |token| get_with(&server, "/api/skills", &[("authorization", token)]);
@@ -66,7 +66,7 @@ fn the_log_follows_a_rotation_holds_no_token_and_is_flushed_on_exit() {
 
 #[test]
 fn a_log_on_stdout_is_only_json_and_stalls_no_request_when_nobody_reads_it() {
-    let project = site();
+    let project = site_with_two_majors();
     let mut command = project.command(&["serve", "--listen=0", "--access-log=-", "--agent-rate=0"]);
     let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut messages = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
@@ -85,7 +85,7 @@ fn a_log_on_stdout_is_only_json_and_stalls_no_request_when_nobody_reads_it() {
 
 #[test]
 fn metrics_count_by_route_and_status_and_no_client_adds_a_series() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     for number in 0..3 {
         get_with(&server, &format!("/api/skills/made-up-{number}"), &[("x-agent-id", "made-up")]);
@@ -104,7 +104,7 @@ fn metrics_count_by_route_and_status_and_no_client_adds_a_series() {
 
 #[test]
 fn stats_counts_an_install_as_one_load_and_a_file_over_mcp_as_none() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("--access-log log");
     project.ok(&format!("install {} calculator --dir one --dir two", server.url()));
     tool(&server, "get_skill", json!({"id": "file-read"}));

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use skillsite_model::{Digest, Sha256};
 
-use super::{Endpoint, InProcess, each, mcp, post_mcp, site, tool};
+use super::{Endpoint, InProcess, each, mcp, post_mcp, site_with_two_majors, tool};
 use crate::harness::Project;
 
 /// A request of the 2026-07-28 generation.
@@ -19,7 +19,7 @@ fn modern(server: &impl Endpoint, method: &str, mut params: Value, more: &[(&str
 
 #[test]
 fn both_generations_declare_the_extension() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     let client = json!({"name": "test", "version": "1"});
     let opening =
@@ -41,7 +41,7 @@ fn both_generations_declare_the_extension() {
 
 #[test]
 fn a_wrong_header_gets_a_problem_document() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let form = [("content-type", "application/x-www-form-urlencoded")];
     let refusals = [
@@ -55,7 +55,7 @@ fn a_wrong_header_gets_a_problem_document() {
 
 #[test]
 fn an_entry_describes_the_very_files_that_are_read() {
-    let project = site();
+    let project = site_with_two_majors();
     project.write("skills/file-read-2.0.0/logo.png", b"\x89PNG\0").ok("build");
     let server = InProcess::new(&project);
     let listed = mcp(&server, "skills/list", json!({}))["result"]["skills"].take();
@@ -81,7 +81,7 @@ fn an_entry_describes_the_very_files_that_are_read() {
 
 #[test]
 fn a_folder_gives_one_level_and_nothing_else_is_a_folder() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     let folder = |uri| mcp(&server, "resources/directory/read", json!({"uri": uri}));
     for (uri, names) in [
@@ -124,7 +124,7 @@ fn pages_give_every_skill_once() {
 
 #[test]
 fn tools_give_what_the_api_gives() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     for (arguments, target) in [
         (json!({"id": "file_read", "version": "^1"}), "file-read?version=^1"),
@@ -174,7 +174,7 @@ fn tools_give_what_the_api_gives() {
 
 #[test]
 fn a_private_site_is_private_to_mcp_caches() {
-    let project = site();
+    let project = site_with_two_majors();
     let scope = |flags| {
         let token = [("authorization", "Bearer s3cret")];
         modern(&project.serve(flags), "skills/list", json!({}), &token)["result"]["cacheScope"]
@@ -186,7 +186,7 @@ fn a_private_site_is_private_to_mcp_caches() {
 
 #[test]
 fn host_and_origin_are_checked() {
-    let project = site();
+    let project = site_with_two_majors();
     project.write("tokens", "s3cret");
     let (public, page) = (("host", "skills.example.com"), ("origin", "https://app.example.com"));
     for (flags, headers, status) in [

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::site;
+use super::site_with_two_majors;
 use crate::harness::{Project, Run, Server, repository, shared};
 
 fn node(project: &Project, script: &str) -> Command {
@@ -21,7 +21,7 @@ fn read_skills(project: &Project, server: &Server, args: &[&str]) -> Value {
 #[test]
 #[ignore = "needs Node 22 and tests/clients/install"]
 fn the_conformance_suite_passes() {
-    let project = site();
+    let project = site_with_two_majors();
     // The suite looks for a sub-folder in the first skill.
     let server = project.write("skills/calculator-1.0.0/more/a.md", "More.").ok("build").serve("");
     for scenario in [
@@ -43,7 +43,7 @@ fn the_conformance_suite_passes() {
 #[test]
 #[ignore = "needs Node 22 and tests/clients/install"]
 fn the_official_client_verifies_skills_in_both_generations() {
-    let project = site();
+    let project = site_with_two_majors();
     project.write("skills/calculator-1.0.0/图.png", b"\x89PNG\0").ok("build");
     let server = project.serve("");
     let pinned = "skill://v1.2.0/file-read/SKILL.md";

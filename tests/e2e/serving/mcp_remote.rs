@@ -7,7 +7,7 @@ use skillsite_client::{Options, Site};
 use skillsite_mcp::{CacheScope, Handler};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
-use super::{add_version, mcp, site};
+use super::{add_version, mcp, site_with_two_majors};
 
 /// The answers of a handler over the site at that address, one JSON-RPC message a line.
 async fn answers_over(address: &str, requests: &[(&str, Value)]) -> Vec<Value> {
@@ -33,7 +33,7 @@ fn call(name: &str, arguments: Value) -> (&'static str, Value) {
 
 #[test]
 fn a_remote_site_and_a_folder_answer_as_the_server_does() {
-    let project = site();
+    let project = site_with_two_majors();
     add_version(&project, "report", "1.0.0", "depends_on: {calculator: ^1}");
     project.ok("build");
     let server = project.serve("");

@@ -23,7 +23,7 @@ use skillsite_model::Sha256;
 
 use self::in_process::{Endpoint, InProcess};
 use crate::harness::fixtures::add_version;
-use crate::harness::fixtures::site_with_two_majors as site;
+use crate::harness::fixtures::site_with_two_majors;
 use crate::harness::fixtures::today;
 use crate::harness::{Project, Response, Server};
 

@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use super::{etag_of, site};
+use super::{etag_of, site_with_two_majors};
 use crate::harness::{Project, Server, eventually};
 
 const SOURCE: &str = "skills/calculator-1.0.0/SKILL.md";
@@ -17,7 +17,7 @@ fn serves(server: &Server, text: &str) -> bool {
 
 #[test]
 fn a_damaged_dist_is_refused_with_the_name_of_the_file() {
-    let project = site();
+    let project = site_with_two_majors();
     let refusal = || project.run("serve --listen 127.0.0.1:0").fails();
     for name in ["1.0.0.json", "1.0.0/SKILL.md", "versions.json"] {
         let path = format!("dist/skills/calculator/{name}");
@@ -42,14 +42,14 @@ fn a_damaged_dist_is_refused_with_the_name_of_the_file() {
 
 #[test]
 fn an_address_in_use_is_named() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     project.run(&format!("serve --listen {}", server.address)).fails().says(&server.address);
 }
 
 #[test]
 fn a_damaged_rebuild_leaves_the_last_good_site_until_it_is_mended() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     project.edit(SOURCE, "The body", "A new body").ok("build --out next");
     fs::copy(project.path("next/manifest.json"), project.path("dist/manifest.json")).unwrap();
@@ -64,7 +64,7 @@ fn a_damaged_rebuild_leaves_the_last_good_site_until_it_is_mended() {
 
 #[test]
 fn a_dist_that_is_removed_and_built_anew_is_followed() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     project.remove("dist");
     assert!(serves(&server, "The body"));
@@ -76,7 +76,7 @@ fn a_dist_that_is_removed_and_built_anew_is_followed() {
 
 /// Rebuilds so many times, each seen to be served, while clients check every answer.
 fn rebuild_under_load(times: usize) {
-    let project = site();
+    let project = site_with_two_majors();
     project.edit(SOURCE, "The body", "Edit 0.");
     let server = project.ok("build").serve("");
     let is_done = AtomicBool::new(false);

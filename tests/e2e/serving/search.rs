@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::{InProcess, each, site, tool};
+use super::{InProcess, each, site_with_two_majors, tool};
 use crate::harness::eventually;
 
 #[test]
 fn a_search_says_what_matched_or_to_ask_the_user() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     let found = server.get("/api/search?q=reading+files").is(200).json();
     assert_eq!(each(&found["skills"], "id"), ["file-read"]);
@@ -29,7 +29,7 @@ fn a_search_says_what_matched_or_to_ask_the_user() {
 
 #[test]
 fn a_rebuild_is_searched_and_raw_chinese_is_read() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = project.serve("");
     let ids =
         || each(&server.get("/api/search?q=天气预报").is(200).json()["skills"], "id").join(" ");
@@ -40,7 +40,7 @@ fn a_rebuild_is_searched_and_raw_chinese_is_read() {
 
 #[test]
 fn tag_filters_the_index() {
-    let project = site();
+    let project = site_with_two_majors();
     let server = InProcess::new(&project);
     let index = project.json("dist/index.json");
     for (tags, skills) in [

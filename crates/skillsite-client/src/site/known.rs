@@ -1,7 +1,7 @@
 //! What a site has told of its skills ahead of being asked.
 
-use std::sync::Arc;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use skillsite_model::{Document, Sha256, SkillId, Version};
 
