@@ -36,13 +36,19 @@ def summarize(path: str, delimiter: str) -> dict[str, object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("file", nargs="?")
+    source.add_argument("--stdin", action="store_true", help="read the inputs as JSON from stdin")
     parser.add_argument("--delimiter", default=",")
     args = parser.parse_args()
+    inputs = json.load(sys.stdin) if args.stdin else vars(args)
     try:
-        print(json.dumps(summarize(args.file, args.delimiter), ensure_ascii=False))
-    except (OSError, UnicodeError, TypeError, csv.Error) as error:
-        sys.exit(f"{args.file} cannot be read: {error}")
+        summary = summarize(inputs["file"], inputs.get("delimiter", ","))
+    except (OSError, ValueError, TypeError, csv.Error) as error:
+        if args.stdin:
+            print(json.dumps({"error": {"code": "UNREADABLE"}}))
+        sys.exit(f"{inputs['file']} cannot be read: {error}")
+    print(json.dumps(summary, ensure_ascii=False))
 
 
 if __name__ == "__main__":
