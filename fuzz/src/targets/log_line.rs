@@ -11,6 +11,7 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
         r#"{"time":"2027-01-01T12:00:00+02:00","route":"search","query":"pdf","hits":0,"status":200,"duration_ms":1}"#,
         r#"{"time":"2027-01-02T10:00:00Z","route":"skill","skill":"gone","status":410,"duration_ms":1}"#,
         r#"{"time":"2027-01-03T10:00:00Z","skill":"notes","version":"1.0.0","outcome":"TIMEOUT","duration_ms":9.5}"#,
+        r#"{"time":"2027-01-04T10:00:00Z","skill":"notes","agent":"a","event":"denied","code":"quota"}"#,
     ];
     let mut seeds = files::texts(&lines);
     seeds.push(lines.join("\n").into_bytes());
@@ -27,6 +28,7 @@ pub(super) fn check(input: &[u8]) {
                 to_json(access)
             }
             Record::Call(call) => to_json(call),
+            Record::Event(event) => to_json(event),
         };
         // The last digit of a duration may differ.
         assert_eq!(Record::parse(&line).unwrap().time(), record.time());

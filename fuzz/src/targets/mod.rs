@@ -11,6 +11,7 @@ macro_rules! targets {
 
 mod archive;
 mod denial;
+mod gateway;
 mod git_location;
 mod git_output;
 mod grants;
@@ -35,6 +36,7 @@ mod value;
 targets![
     archive,
     denial,
+    gateway,
     git_location,
     git_output,
     grants,
