@@ -19,13 +19,13 @@ const HANDOVERS_FILE: &str = ".handovers";
 
 /// The signer for a source folder, if a key is named or is in the environment.
 pub(crate) fn signer(key_file: Option<&Path>, source: &Path) -> Outcome<Option<Signer>> {
-    let Some(key) = private_key(key_file)? else { return Ok(None) };
+    let Some(key) = private_key(key_file, source)? else { return Ok(None) };
     let signer = Signer::new(key, &handovers(source)?);
     signer.map(Some).map_err(|cause| unusable(handovers_path(source).display(), cause))
 }
 
 /// The key in that file, or else the one in the environment.
-pub(crate) fn private_key(file: Option<&Path>) -> Outcome<Option<PrivateKey>> {
+pub(crate) fn private_key(file: Option<&Path>, source: &Path) -> Outcome<Option<PrivateKey>> {
     let (origin, text) = match file {
         // The error for a missing file would print the key, perhaps into a public log.
         Some(file) if file.to_string_lossy().contains("PRIVATE KEY") => {
@@ -42,7 +42,16 @@ pub(crate) fn private_key(file: Option<&Path>) -> Outcome<Option<PrivateKey>> {
             (KEY_VARIABLE.to_owned(), text)
         }
     };
-    text.parse().map(Some).map_err(|cause| unusable(origin, cause))
+    let key = text.parse().map_err(|cause| unusable(&origin, cause))?;
+    if let Some(file) = file
+        && skillsite_source::would_commit(source, file)?
+    {
+        let message = format!("{origin} is a private key, and git does not ignore it");
+        return Err(Failure::new(message).hint(
+            "move it out of the repository; if it was ever pushed, hand the site over to a new key",
+        ));
+    }
+    Ok(Some(key))
 }
 
 pub(crate) fn public_key(file: &Path) -> Outcome<PublicKey> {

@@ -29,7 +29,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let project = SourceArgs { source: args.source, date: None }.open(Purpose::Read)?;
-    let Some(old) = signing::private_key(args.sign.as_deref())? else {
+    let Some(old) = signing::private_key(args.sign.as_deref(), &project.root)? else {
         let failure = Failure::usage("a handover needs the key that signs the site today");
         return Err(failure.hint("name it with --sign"));
     };

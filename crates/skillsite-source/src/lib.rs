@@ -31,7 +31,7 @@ pub use disk::edit_file;
 pub use fields::{schema::named_type, table};
 pub use folder::{
     BundledFile, Draft, IMPORT_RECORD, LEDGER_FOLDER, OPENAPI_RECORD, SETTINGS_FILE, control_files,
-    git::{command::git_in, copy_ledger_at, ignores_ledger},
+    git::{command::git_in, copy_ledger_at, ignores_ledger, would_commit},
 };
 pub use identity::{ReleasedId, ReleasedIds};
 pub use options::{Limits, Options};

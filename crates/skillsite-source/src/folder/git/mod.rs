@@ -301,3 +301,16 @@ pub(crate) fn tracks(folder: &Path) -> io::Result<bool> {
     let folder = fs_err::canonicalize(folder)?;
     Ok(top_of(&folder).is_some() && !ask(&folder, &["ls-files"])?.is_empty())
 }
+
+/// Whether a file lies in the work tree around `root`, and git tracks it or would add it.
+pub fn would_commit(root: &Path, file: &Path) -> io::Result<bool> {
+    let root = fs_err::canonicalize(root)?;
+    // A pipe has no path.
+    let (Some(top), Ok(file)) = (top_of(&root), file.canonicalize()) else { return Ok(false) };
+    let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { return Ok(false) };
+    if !folder.starts_with(top) || folder.starts_with(top.join(".git")) {
+        return Ok(false);
+    }
+    let path = format!(":(literal){}", name.to_string_lossy());
+    Ok(!ask(folder, &[&["ls-files"], TRACKED, NEW, &["--", &path]].concat())?.is_empty())
+}
