@@ -46,6 +46,15 @@ pub struct IndexEntry {
     pub manual_only: bool,
 }
 
+impl IndexEntry {
+    /// Whether it says what the document says. The dists of skillsite 0.1.0 mark no skill as manual.
+    pub fn describes(&self, document: &Document) -> bool {
+        let mut expected = Self::from(document);
+        expected.manual_only &= self.manual_only;
+        *self == expected
+    }
+}
+
 impl From<&Document> for IndexEntry {
     fn from(document: &Document) -> Self {
         let name = document.definition.display_name.as_ref().unwrap_or(&document.name);
@@ -72,4 +81,26 @@ impl From<&Document> for IndexEntry {
 
 fn letters(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_entry_may_lack_the_mark_of_a_manual_skill_but_never_invent_it() {
+        let mut document: Document = serde_json::from_value(json!({
+            "id": "a", "version": "1.0.0", "name": "a", "intent": "Do a.", "tokens": 1,
+            "digest": format!("sha256:{}", "0".repeat(64)), "detail": "", "files": [],
+        }))
+        .unwrap();
+        let unmarked = IndexEntry::from(&document);
+        assert!(!IndexEntry { manual_only: true, ..unmarked.clone() }.describes(&document));
+        document.extra.insert("disable-model-invocation".into(), true.into());
+        assert!(unmarked.describes(&document));
+        document.intent.push('!');
+        assert!(!unmarked.describes(&document));
+    }
 }

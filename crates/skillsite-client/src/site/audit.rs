@@ -168,7 +168,7 @@ impl Site {
             expect_files(&document, expected);
             if list.latest.as_ref() == Some(&entry.version) {
                 expect_legacy_copies(&document, expected);
-                is_indexed_rightly = indexed == Some(&IndexEntry::from(&document));
+                is_indexed_rightly = indexed.is_some_and(|entry| entry.describes(&document));
             }
         }
         if !is_indexed_rightly {
