@@ -15,8 +15,8 @@ use rmcp::model::{
 use serde_json::{Value, json};
 use skillsite_frontmatter as frontmatter;
 use skillsite_model::{
-    Digest, FileEntry, MediaType, Problem, ProblemCode, Status, VersionEntry, VersionList, layout,
-    manual,
+    Digest, FileBytes, FileEntry, MediaType, Problem, ProblemCode, Status, VersionEntry,
+    VersionList, layout, manual,
     registry::{self, RegistryError, Release},
 };
 
@@ -212,7 +212,8 @@ pub(crate) fn contents<E: RegistryError>(
         Some(text) => ResourceContents::text(text, uri),
         None => ResourceContents::blob(BASE64_STANDARD.encode(&bytes), uri),
     };
-    Ok(contents.with_mime_type(MediaType::of(path, Some(text.is_some())).name))
+    let known = if text.is_some() { FileBytes::Text } else { FileBytes::Binary };
+    Ok(contents.with_mime_type(MediaType::of(path, known).name))
 }
 
 /// One level of a folder.
@@ -233,7 +234,7 @@ pub(crate) fn folder<E: RegistryError>(
     for path in &paths {
         match path.split_once('/') {
             Some((name, _)) => children.insert(name, DIRECTORY_MIME_TYPE),
-            None => children.insert(path.as_str(), MediaType::of(path, None).name),
+            None => children.insert(path.as_str(), MediaType::of(path, FileBytes::Unread).name),
         };
     }
     if children.is_empty() || uri.ends_with('/') {

@@ -53,7 +53,7 @@ pub use id::SkillId;
 pub use index::{Index, IndexEntry};
 pub use lifecycle::Deprecation;
 pub use manifest::{Manifest, ManifestEntry, ManifestFiles};
-pub use media_type::MediaType;
+pub use media_type::{FileBytes, MediaType};
 pub use packages::{Package, Packages};
 pub use path::RelativePath;
 pub use problem::Problem;

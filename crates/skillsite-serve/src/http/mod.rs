@@ -9,7 +9,7 @@ use hyper::{
     HeaderMap, Response, StatusCode,
     header::{self, HeaderName, HeaderValue},
 };
-use skillsite_model::{MediaType, Problem, ProblemCode, to_json};
+use skillsite_model::{FileBytes, MediaType, Problem, ProblemCode, to_json};
 
 use crate::{
     attempt::{Attempt, Thread},
@@ -56,19 +56,20 @@ impl Exchange<'_> {
 
     /// 200 with a file, or 304.
     pub(crate) fn file(&self, path: &str, file: Stored, max_age: u64) -> Attempt<Reply> {
-        let media_type = |is_text| {
-            let MediaType { name, is_text } = MediaType::of(path, is_text);
+        let media_type = |bytes| {
+            let MediaType { name, is_text } = MediaType::of(path, bytes);
             (text_value([name, if is_text { "; charset=utf-8" } else { "" }].concat()), is_text)
         };
         let reply = match file {
             Stored::Memory(content) => {
-                let (media_type, is_text) = media_type(Some(content.is_text()));
+                let bytes = if content.is_text() { FileBytes::Text } else { FileBytes::Binary };
+                let (media_type, is_text) = media_type(bytes);
                 self.content(&content, media_type, is_text)?
             }
             Stored::Disk(file) => {
                 let etags = Etags::new(&file.entry.sha256);
                 let body = || Ok(Body::from(file));
-                self.conditional(&etags, Encoding::Identity, media_type(None).0, body)?
+                self.conditional(&etags, Encoding::Identity, media_type(FileBytes::Unread).0, body)?
             }
         };
         Ok(self.cached(reply, max_age))
