@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use rayon::prelude::*;
-use skillsite_model::{Bump, Digest, SkillId, Version};
+use skillsite_model::{Bump, SkillId, Version};
 use skillsite_source::{Diagnostic, Skill, WorkingSkill, rules};
 
 use crate::{
@@ -91,7 +91,7 @@ impl Planner<'_> {
     }
 
     fn is_unchanged_since(&self, release: &Release) -> bool {
-        if release.record.digest != self.digest_beside(release) {
+        if !self.has_digest_of(release) {
             return false;
         }
         match (self.purpose, release.skill()) {
@@ -116,10 +116,12 @@ impl Planner<'_> {
     }
 
     /// Outside git, Windows has no executable bit, so a file keeps the one that it was released with.
-    fn digest_beside(&self, release: &Release) -> Digest {
+    fn has_digest_of(&self, release: &Release) -> bool {
+        let matches =
+            |skill: &Skill| skill.digests_in_ledger().any(|it| it == release.record.digest);
         let has_guess = self.skill.files.iter().any(|file| file.is_mode_guessed);
         let Some(released) = release.skill().filter(|_| has_guess) else {
-            return self.skill.digest;
+            return matches(self.skill);
         };
         let mut files = self.skill.files.clone();
         for (file, old) in files.iter_mut().zip(&released.files) {
@@ -127,7 +129,7 @@ impl Planner<'_> {
                 file.entry.executable = old.entry.executable;
             }
         }
-        Skill::clone(self.skill).with_files(files).digest
+        matches(&Skill::clone(self.skill).with_files(files))
     }
 
     fn next(&self, base: Option<&Release>) -> Next {

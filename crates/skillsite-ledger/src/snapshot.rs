@@ -133,6 +133,8 @@ impl Snapshot {
             skill_md,
             files,
             digest: document.digest,
+            // A stored skill's digest is never worked out again.
+            is_amended: false,
         };
         let rendered = RenderedDocument {
             json: stored.document,

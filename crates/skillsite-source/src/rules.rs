@@ -107,7 +107,7 @@ rules! {
         "An archive is too large, too deeply nested, encrypted, damaged or of an unknown format, so it may hold a credential unseen.",
         "unpack it, or pack it as zip or tar.gz; if you know what it holds, list the file under `unscanned` in [allow] in skillsite.toml";
     UNQUOTED_VALUE = "unquoted-value", Warning, ADJUSTABLE,
-        "A value is not valid YAML as typed, or YAML would cut it short. skillsite reads it as text and publishes it in quotes; other tools drop the skill. A leading `&word` or `!` is lost until the value is quoted.",
+        "A value is not valid YAML as typed, or YAML would cut it short. skillsite reads it as text and publishes it in quotes; other tools drop the skill. Only a sentence keeps a leading `&word` or `!`.",
         "put the value in double quotes";
     FIELD_SHAPE = "field-shape", Warning, ADJUSTABLE,
         "An Agent Skill uses one of skillsite's keys in another shape. It is kept in `extra` and has no effect.",

@@ -47,6 +47,10 @@ pub struct Skill {
     pub files: Vec<BundledFile>,
     /// The identity of its text and all its files.
     pub digest: Digest,
+    /// Whether skillsite 0.1.0 published another SKILL.md for the same text. Clients take other
+    /// files under a digest that they know for a forgery, so the digest covers this too.
+    #[serde(default)]
+    pub is_amended: bool,
 }
 
 /// The text of a published SKILL.md.
@@ -127,7 +131,14 @@ impl Skill {
 
     /// The same skill with these bundled files, and so with the digest that they give it.
     pub fn with_files(self, files: Vec<BundledFile>) -> Self {
+        let digest = if self.is_amended { amended_digest } else { digest };
         Self { digest: digest(&self.text, &files), files, ..self }
+    }
+
+    /// Each digest under which a ledger may hold this content: its own, and that of skillsite 0.1.0.
+    pub fn digests_in_ledger(&self) -> impl Iterator<Item = Digest> + use<> {
+        let earlier = self.is_amended.then(|| digest(&self.text, &self.files));
+        [self.digest].into_iter().chain(earlier)
     }
 }
 
@@ -135,6 +146,17 @@ impl Skill {
 ///
 /// Ledgers and lock files store it, so this can never change.
 pub(crate) fn digest(text: &str, files: &[BundledFile]) -> Digest {
+    Digest(listing(text, files).finish())
+}
+
+/// The same with the last line `amended`; see [`Skill::is_amended`].
+pub(crate) fn amended_digest(text: &str, files: &[BundledFile]) -> Digest {
+    let mut listing = listing(text, files);
+    listing.update(b"amended\n");
+    Digest(listing.finish())
+}
+
+fn listing(text: &str, files: &[BundledFile]) -> Sha256Writer {
     let mut listing = Sha256Writer::default();
     listing.update(format!("{} - {SKILL_FILE}\n", Sha256::of(text.as_bytes())).as_bytes());
     for file in files {
@@ -142,5 +164,5 @@ pub(crate) fn digest(text: &str, files: &[BundledFile]) -> Digest {
         listing
             .update(format!("{} {mode} {}\n", file.text_hash, file.entry.path.as_str()).as_bytes());
     }
-    Digest(listing.finish())
+    listing
 }

@@ -1,5 +1,6 @@
 //! `release`, `deprecate`, `retire` and `restore`: the ledger, and what `build` makes of it.
 
+mod amended;
 mod bumps;
 mod damage;
 mod dependencies;

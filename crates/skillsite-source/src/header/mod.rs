@@ -1,5 +1,6 @@
 //! Reads a skill's frontmatter as its author meant it.
 
+mod first_words;
 mod keys;
 mod probe;
 mod read;

@@ -186,6 +186,11 @@ impl<'a> Value<'a> {
     }
 }
 
+/// Whether a key's value, or each of its items, is a sentence.
+pub(super) fn holds_sentences(key: &str) -> bool {
+    is_intent(key) || SENTENCE_KEYS.iter().any(|ours| is_key(key, ours))
+}
+
 fn is_intent(key: &str) -> bool {
     is_key(key, "description") || is_key(key, "intent")
 }

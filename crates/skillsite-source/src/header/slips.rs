@@ -3,12 +3,10 @@
 //! Releases are read again by every build, so the reading of such a header must not change. The
 //! working file is reported instead.
 
-use std::collections::HashSet;
-
 use skillsite_frontmatter::{Entry, Kind, Node};
 
 use super::{Header, is_key, probe::HeaderProbe};
-use crate::{Diagnostic, Edit, SourceFile, diagnostic::MAX_FINDINGS, fields, rules, yaml};
+use crate::{Diagnostic, SourceFile, diagnostic::MAX_FINDINGS, fields, rules};
 
 /// The fields whose items keep the author's own keys beside ours, and those keys of ours.
 const ITEM_KEYS: [(&str, &[&str]); 4] = [
@@ -18,31 +16,15 @@ const ITEM_KEYS: [(&str, &[&str]); 4] = [
     ("error_codes", &["code", "meaning", "action"]),
 ];
 
-impl Header {
-    /// Warnings for texts that lose their first word, which YAML takes for an anchor or a tag.
-    pub(crate) fn lost_words(&self, file: &SourceFile) -> Vec<Diagnostic> {
-        let typed = &file.text[self.split.header.clone()];
-        if !typed.contains(['&', '!']) {
-            return Vec::new();
-        }
-        let words = typed.split(|c: char| c.is_whitespace() || ",[]{}".contains(c));
-        let aliases: HashSet<&str> = words.filter_map(|word| word.strip_prefix('*')).collect();
-        let mut found = Vec::new();
-        let mut pending: Vec<&Node> = self.entries.iter().map(|entry| &entry.value).collect();
-        while let Some(node) = pending.pop().filter(|_| found.len() < MAX_FINDINGS) {
-            match &node.kind {
-                Kind::List(items) => pending.extend(items),
-                Kind::Map(entries) => pending.extend(entries.iter().map(|entry| &entry.value)),
-                Kind::Scalar { .. } => found.extend(lost_word(file, node, &aliases)),
-            }
-        }
-        found
-    }
+/// One letter from `draft` or `internal`, and more likely meant than mistyped.
+const WORDS_OF_THEIR_OWN: [&str; 5] = ["craft", "drift", "graft", "raft", "interval"];
 
+impl Header {
     /// The error for a key that is set, and is a slip away from one that withholds the skill.
     pub(crate) fn mistyped_draft(&self, file: &SourceFile) -> Option<Diagnostic> {
-        let metadata = self.value("metadata").and_then(Node::entries).unwrap_or_default();
-        let entry = self.entries.iter().chain(metadata).find(|entry| seems_to_withhold(entry))?;
+        let metadata = self.entries.iter().filter(|entry| seems_metadata(&entry.key));
+        let within = metadata.filter_map(|entry| entry.value.entries()).flatten();
+        let entry = self.entries.iter().chain(within).find(|entry| seems_to_withhold(entry))?;
         // A preview reads the skills that are withheld too.
         if HeaderProbe::new(&file.text, Some(self)).withheld_by().is_some() {
             return None;
@@ -83,13 +65,21 @@ pub(crate) fn same_key(file: &SourceFile, first: &Entry, second: &Entry) -> Diag
     rules::FRONTMATTER.at(file, second.key_span.clone(), message).with_fix("keep one of them")
 }
 
+fn seems_metadata(key: &str) -> bool {
+    is_key(key, "meta") || strsim::osa_distance(&key.to_ascii_lowercase(), "metadata") <= 1
+}
+
 fn seems_to_withhold(entry: &Entry) -> bool {
-    if entry.value.text().and_then(fields::boolean) != Some(true) {
+    let is_yes =
+        |text: &str| fields::boolean(text) == Some(true) || matches!(text, "1" | "y" | "Y");
+    if !entry.value.text().is_some_and(is_yes) {
         return false;
     }
     let key = entry.key.to_ascii_lowercase();
-    let key = key.strip_prefix("is").unwrap_or(&key).trim_start_matches(['_', '-']);
-    ["draft", "internal"].iter().any(|meant| strsim::osa_distance(key, meant) <= 1)
+    let key = key.strip_prefix("metadata.").unwrap_or(&key);
+    let key = key.strip_prefix("is").unwrap_or(key).trim_start_matches(['_', '-']);
+    !WORDS_OF_THEIR_OWN.contains(&key)
+        && ["draft", "internal"].iter().any(|meant| strsim::osa_distance(key, meant) <= 1)
 }
 
 fn items<'a>(field: &str, value: &'a Node) -> Vec<&'a Node> {
@@ -100,22 +90,4 @@ fn items<'a>(field: &str, value: &'a Node) -> Vec<&'a Node> {
         }
         _ => vec![value],
     }
-}
-
-fn lost_word(file: &SourceFile, node: &Node, aliases: &HashSet<&str>) -> Option<Diagnostic> {
-    let Kind::Scalar { text, plain: true } = &node.kind else { return None };
-    let before = file.text[..node.span.start].trim_end_matches([' ', '\t']);
-    let word = before.rsplit([' ', '\t', '\n', '[', ',']).next()?;
-    let is_unused_anchor = word.strip_prefix('&').is_some_and(|name| !aliases.contains(name));
-    if text.is_empty() || !(is_unused_anchor || word == "!") {
-        return None;
-    }
-    let span = before.len() - word.len()..node.span.end;
-    let message = format!("YAML takes `{word}` for markup, so the text is published without it");
-    let finding = rules::UNQUOTED_VALUE.at(file, span.clone(), message);
-    // What follows a `#` may be a comment or more lost words, and only the author knows.
-    if file.text[span.end..].trim_start_matches([' ', '\t']).starts_with('#') {
-        return Some(finding);
-    }
-    Some(finding.with_edit(Edit { span, text: yaml::quoted(&format!("{word} {text}")) }))
 }

@@ -44,8 +44,7 @@ pub(super) fn merge(
 
 /// Ranks rivals, so that the advice to take another id never goes to the one that was released.
 fn right_to_id(skill: &WorkingSkill, released_ids: &ReleasedIds) -> impl Ord + use<> {
-    let is_unchanged =
-        released_ids.get(&skill.id).is_some_and(|id| id.digests.contains(&skill.digest));
+    let is_unchanged = released_ids.get(&skill.id).is_some_and(|id| id.holds(skill));
     let is_edit =
         newest_text(released_ids, &skill.id).is_some_and(|old| likeness::is_edit_of(skill, old));
     (is_unchanged, is_edit, skill.declared_id.is_some())

@@ -71,7 +71,7 @@ pub(super) fn recognize(
     };
     // Most skills are settled here, which leaves few to compare with each namesake.
     contest.decide(Evidence::Digest, |skill| {
-        by_digest.get(&skill.digest).into_iter().flatten().copied().collect()
+        skill.digests_in_ledger().filter_map(|it| by_digest.get(&it)).flatten().copied().collect()
     });
     contest.decide(Evidence::Doubtful, |skill| {
         skill
@@ -136,7 +136,7 @@ impl<'a> Contest<'a> {
     fn weigh(&self, claimant: &Claimant, own: &OwnIds, id: &SkillId) -> Option<Evidence> {
         let history = &self.released_ids[id];
         let released = history.newest.as_deref();
-        let is_unchanged = claimant.skills().any(|skill| history.digests.contains(&skill.digest));
+        let is_unchanged = claimant.skills().any(|skill| history.holds(skill));
         let is_edit = || {
             released.is_some_and(|old| claimant.skills().any(|new| likeness::is_edit_of(new, old)))
         };

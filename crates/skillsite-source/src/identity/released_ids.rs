@@ -26,3 +26,10 @@ pub struct ReleasedId {
 pub(super) fn newest_text<'a>(released: &'a ReleasedIds, id: &SkillId) -> Option<&'a Skill> {
     released.get(id)?.newest.as_deref()
 }
+
+impl ReleasedId {
+    /// Whether one of its releases has exactly this skill's text and files.
+    pub(super) fn holds(&self, skill: &Skill) -> bool {
+        skill.digests_in_ledger().any(|digest| self.digests.contains(&digest))
+    }
+}

@@ -10,7 +10,7 @@ use crate::{
     BundledFile, Diagnostic, Dialect, Skill, SkillMd, SourceFile, WorkingSkill,
     fields::{self, FieldError, FieldResult, Fields, table},
     header::Header,
-    skill::digest,
+    skill::{amended_digest, digest},
     skill_md::{
         agent_skill, canonical,
         structured::{self, Structured},
@@ -34,14 +34,19 @@ const LATER_FIELDS: &[&str] = &["command"];
 /// Reads a skill. `None` if it has no id.
 pub(crate) fn skill(
     file: SourceFile,
-    header: Header,
+    mut header: Header,
     files: Vec<BundledFile>,
     naming: Naming,
     found: &mut Vec<Diagnostic>,
 ) -> Option<WorkingSkill> {
+    // What skillsite 0.1.0 released keeps its bytes. It lost a leading `&word`, left a long
+    // description whole and did not mark a manual structured skill.
+    let is_released = matches!(naming, Naming::Released(_));
+    let mut is_amended = !is_released && header.restore_first_words(&file) > 0;
+
     let dialect = Dialect::of(&header);
     let mut fields = Fields::new(&file.text, &header.entries);
-    if let Naming::Released(_) = naming {
+    if is_released {
         fields.passed_over = LATER_FIELDS;
     }
     let intent = fields.take(&[dialect.intent_key()], fields::text).unwrap_or_default();
@@ -73,12 +78,10 @@ pub(crate) fn skill(
     };
     let description = shorten(&description, MAX_DESCRIPTION).into_owned();
     let text = canonical::text(&file, &header);
-    // skillsite 0.1.0 neither cut a long description nor marked a manual skill, and what it
-    // released keeps its bytes.
-    let is_released = matches!(naming, Naming::Released(_));
     let skill_md = match dialect {
         Dialect::AgentSkill => {
             let is_cut = description != intent && !is_released;
+            is_amended |= is_cut;
             let shortened = is_cut.then_some(description.as_str());
             let published = agent_skill::text(&file, &header, &fields, &id, shortened);
             if *published == *text {
@@ -97,13 +100,15 @@ pub(crate) fn skill(
                 extra: &extra,
                 is_manual: manual::is_declared(&extra) && !is_released,
             };
+            is_amended |= parts.is_manual;
             parts.skill_md(&file, &header)
         }
     };
 
     let body_length = file.text.len() - header.split.body;
     let skill = Skill {
-        digest: digest(&text, &files),
+        digest: if is_amended { amended_digest(&text, &files) } else { digest(&text, &files) },
+        is_amended,
         body_offset: text.len() - body_length,
         id,
         declared_id,
