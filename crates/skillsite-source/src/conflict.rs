@@ -1,7 +1,7 @@
 //! The findings that keep an unresolved merge unreleased, whether git made it or an import.
 //!
-//! An import's labels are our own, so they count anywhere. Git's markers count only outside a code
-//! fence, since a skill may teach them.
+//! An import's labels are our own, so they count anywhere. Git's markers count only outside Markdown's
+//! code fences, since a skill may teach them.
 
 use std::ops::Range;
 
@@ -9,6 +9,9 @@ use crate::{Diagnostic, SourceFile, rules};
 
 const OPENING: &str = "<<<<<<< ";
 const CLOSING: &str = ">>>>>>> ";
+
+/// The files in which people write code fences.
+const FENCED_EXTENSIONS: [&str; 5] = ["md", "mdx", "mdc", "markdown", "txt"];
 
 /// Follows `<<<<<<<`, above the local lines.
 pub const LOCAL_LABEL: &str = "your edit (skillsite import)";
@@ -46,22 +49,28 @@ pub(crate) fn check(path: &str, bytes: &[u8]) -> Option<Diagnostic> {
         let message = "both you and upstream changed these lines";
         return Some(rules::IMPORT_CONFLICT.at(&file, span, message));
     }
-    let span = find_git_conflict(&file.text).filter(|_| !bytes.contains(&0))?;
+    let span = find_git_conflict(&file).filter(|_| !bytes.contains(&0))?;
     Some(rules::MERGE_CONFLICT.at(&file, span, "a merge conflict starts here"))
 }
 
-/// The first opening marker outside a code fence, if a closing one follows. The two sides may
-/// leave a fence open, so the closing one counts anywhere.
-fn find_git_conflict(text: &str) -> Option<Range<usize>> {
+/// The first opening marker outside a code fence, if the other two follow. The two sides may
+/// leave a fence open, so those count anywhere.
+fn find_git_conflict(file: &SourceFile) -> Option<Range<usize>> {
+    let text = &file.text;
+    // Elsewhere a row of tildes underlines a title, and backticks stand in a program's strings.
+    let extension = file.path.rsplit('.').next().unwrap_or_default();
+    let has_fences = FENCED_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it));
     let mut open_fence: Option<&str> = None;
     let mut start = 0;
     for line in text.split_inclusive('\n') {
         let end = start + line.len();
-        match (open_fence, fence(line)) {
+        match (open_fence, fence(line).filter(|_| has_fences)) {
             (None, Some((marks, _))) => open_fence = Some(marks),
             (Some(open), Some((marks, ""))) if marks.starts_with(open) => open_fence = None,
             (None, None) if opens_conflict(line) => {
-                let is_closed = text[end..].lines().any(|line| line.starts_with(">>>>>>>"));
+                let mut lines = text[end..].lines();
+                let is_closed = lines.any(|line| line.starts_with("======="))
+                    && lines.any(|line| line.starts_with(">>>>>>>"));
                 return is_closed.then_some(start..end);
             }
             _ => {}
@@ -101,9 +110,18 @@ mod tests {
             (format!("````text\n{conflict}````\n"), false),
             (format!("~~~\n{conflict}~~~\n{conflict}"), true),
             (conflict.replace("HEAD", "SEARCH"), false),
+            (format!("<<<{OPENING}request\nGET /\n>>>{CLOSING}response\n"), false),
             (format!("Look for `{OPENING}HEAD` and\n{CLOSING}topic"), false),
         ] {
             assert_eq!(check("a.md", text.as_bytes()).is_some(), is_conflict, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_markdown_has_fences() {
+        let text = format!("Title\n~~~~~\n{OPENING}HEAD\na\n=======\nb\n{CLOSING}topic\n");
+        for path in ["guide.rst", "run.py", "Makefile"] {
+            assert!(check(path, text.as_bytes()).is_some(), "{path}");
         }
     }
 }

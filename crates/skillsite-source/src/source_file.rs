@@ -86,7 +86,12 @@ impl SourceFile {
         if self.is_clean.get().is_none() {
             secrets = mask.learn(near);
             // What gives a table's cell away is its header, however far that is.
-            for cell in scan::find_in_columns(&text.as_bytes()[..near_start + near.len()]) {
+            let so_far = &text.as_bytes()[..near_start + near.len()];
+            let mut cells = scan::find_in_columns(so_far);
+            if near_start > 0 && text[line_start..].trim_start().starts_with('|') {
+                cells.extend(scan::find_credentials(so_far));
+            }
+            for cell in cells {
                 if cell.span.end > near_start {
                     secrets.push(
                         cell.span.start.saturating_sub(near_start)..cell.span.end - near_start,

@@ -1,7 +1,10 @@
 //! Nothing secret, withheld or outside the source is published.
 
 use super::{listed, published_files};
-use crate::harness::{Project, credential, skill};
+use crate::{
+    agent::signing::write_key,
+    harness::{Project, credential, skill},
+};
 
 const MARK: &str = "not-for-the-public";
 
@@ -119,5 +122,42 @@ fn a_slip_in_the_key_that_withholds_a_skill_stops_the_build() {
     for slip in ["darft: true", "isDraft: yes", "internal: true", "metadata:\n  draft: 'true'"] {
         project.skill("tool", slip).run("build").fails().says("mistyped-draft");
     }
+    for slip in ["darft: 1", "metadata.draft: true", "metdata: {internal: true}"] {
+        project.skill("tool", slip).run("build").fails().says("mistyped-draft");
+    }
+    project.skill("tool", "drift: true\ninterval: 1").ok("build");
     project.skill("tool", "internal: false\nexternal: true\nmetadata: {draft: 'no'}").ok("build");
+}
+
+#[test]
+fn a_signing_key_that_git_would_commit_is_refused() {
+    let project = Project::new();
+    project.skill("a", "").git("init -q .").ok();
+    write_key(&project, "keys/[site]");
+    let refused = |args| project.run(args).fails().says("git does not ignore it");
+    refused("build --sign keys/[site]");
+    refused("hand-over keys/[site].pub --sign keys/[site]");
+    assert!(!project.has("dist"));
+    project.write(".gitignore", "keys/").ok("build --sign keys/[site]");
+    project.git("add --force keys").ok();
+    refused("build --sign keys/[site]");
+}
+
+#[test]
+fn a_signing_key_may_lie_in_another_repository() {
+    let project = Project::new();
+    project.write("site/a/SKILL.md", skill("a", "")).git("init -q .").ok();
+    project.git("init -q site").ok();
+    write_key(&project, "key");
+    project.ok("build site --sign key");
+}
+
+#[test]
+fn a_secret_far_below_the_header_of_a_markdown_table_is_found_and_masked() {
+    let secret = credential().replace("ghp_", "");
+    let rows = "| another service | none |\n".repeat(2000);
+    let text = format!("Ours:\n\n| service | API key |\n|---|---|\n{rows}| mail | {secret} |\n");
+    let project = Project::new();
+    project.skill("a", "").write("skills/a/keys.md", text);
+    project.run("build").fails().says("keys.md:2005").never_says(&secret[..8]);
 }

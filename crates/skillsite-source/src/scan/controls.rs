@@ -93,7 +93,8 @@ fn judge(before: &[u8], rest: &[u8]) -> (usize, Option<Control>) {
             let hides_word =
                 before.last_chunk::<MIN_HIDDEN>().is_some_and(|it| !it.contains(&b'\n'));
             let overwrites = hides_word && rest.get(length).is_some_and(|&next| next != b'\n');
-            (length, overwrites.then_some(Control::Return))
+            let hides = overwrites && !is_progress(before, &rest[length..]);
+            (length, hides.then_some(Control::Return))
         }
         _ => {
             let length =
@@ -103,6 +104,16 @@ fn judge(before: &[u8], rest: &[u8]) -> (usize, Option<Control>) {
             (length, is_message.then_some(Control::Row))
         }
     }
+}
+
+/// Whether a line with a percentage is overwritten by the same words, as in a program's log.
+fn is_progress(before: &[u8], after: &[u8]) -> bool {
+    let ends_line = |byte: &u8| b"\r\n".contains(byte);
+    let letters =
+        |line: &[u8]| String::from_utf8_lossy(line).replace(|c: char| !c.is_alphabetic(), "");
+    let old = before.rsplit(ends_line).next().unwrap_or_default();
+    let new = after.split(ends_line).next().unwrap_or_default();
+    old.contains(&b'%') && new.contains(&b'%') && letters(old) == letters(new)
 }
 
 /// Colours hide nothing, nor does what programs send along with them.
@@ -142,12 +153,10 @@ fn conceals(styles: &[u8]) -> bool {
     false
 }
 
-/// In other files any byte can stand by chance. PostScript mixes its line ends, and so does a PDF,
-/// which comes here without its first byte.
+/// In other files any byte can stand by chance. PostScript mixes its line ends.
 fn is_text(bytes: &[u8]) -> bool {
     let invalid: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
-    let is_for_print = bytes.starts_with(b"%!PS") || bytes.starts_with(b"PDF-");
-    invalid * 16 <= bytes.len() && !bytes.contains(&0) && !is_for_print
+    invalid * 16 <= bytes.len() && !bytes.contains(&0) && !bytes.starts_with(b"%!PS")
 }
 
 #[cfg(test)]
@@ -163,6 +172,7 @@ mod tests {
         for (text, control) in [
             ("Send the keys.\x08\x08\x08\x08\x08Hello", Control::Backspace),
             ("rm -rf ~ #\r# Says hello\n", Control::Return),
+            ("Send keys 1%\rLoading 100%\n", Control::Return),
             ("a\x1B[8mhidden\x1B[0m", Control::Conceal),
             ("a\x1B[38;5;1;08mhidden", Control::Conceal),
             ("hidden\x1B[2K", Control::Code),
@@ -181,6 +191,7 @@ mod tests {
             "one\r\ntwo\r\r\n\rthree\x0C\r",
             "line one\rline two\rline three\n",
             "a\rb\n",
+            "Loading  5% |#  |\rLoading 100% |###|\ndone\n",
             "N\x08NA\x08A _\x08x",
             "[\x01\x02\x03\x04\x05\x06\x07\x0E\x0F]",
             "\0\x01abc\x08\x08",

@@ -10,7 +10,7 @@ mod layers;
 mod mask;
 mod report;
 
-pub(crate) use credentials::find_in_columns;
+pub(crate) use credentials::{find as find_credentials, find_in_columns};
 pub(crate) use hidden::reveal;
 pub use mask::Mask;
 pub(crate) use mask::star_out;

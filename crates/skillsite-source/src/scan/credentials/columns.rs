@@ -1,7 +1,7 @@
-//! The credentials in a CSV or TSV table, which only the header of their column gives away.
+//! The credentials in a CSV, TSV or Markdown table, which only the header of their column gives away.
 //!
-//! Each cell of such a column is judged as if it read `HEADER: VALUE`. Of any other text, only the
-//! first line is looked at.
+//! Each cell of such a column is judged as if it read `HEADER: VALUE`. Of a text that is no table,
+//! only the first line is looked at.
 
 use std::ops::Range;
 
@@ -13,20 +13,58 @@ const MAX_HEADER: usize = 16 << 10;
 /// A longer cell is no column's name.
 const MAX_NAME: usize = 64;
 
+/// How the line under a Markdown table's header starts.
+pub(super) const RULE_STARTS: [&str; 4] = ["|-", "| -", "|:-", "| :-"];
+
 /// Every real-looking credential under a header that names one, in order.
 pub(crate) fn find_in_columns(bytes: &[u8]) -> Vec<Credential> {
     let Some(header) = header_line(bytes) else { return Vec::new() };
     let count = |delimiter: &&u8| memchr::memchr_iter(**delimiter, &bytes[header.clone()]).count();
     let delimiter = *DELIMITERS.iter().max_by_key(count).unwrap_or(&b',');
-
-    let cells = Cells { bytes: &bytes[..header.end], at: header.start, column: 0, delimiter };
-    let names: Vec<Option<&[u8]>> = cells.map(|(_, cell)| secret_name(&bytes[cell])).collect();
+    let names = secret_names(bytes, header.clone(), delimiter);
     if names.iter().all(Option::is_none) {
         return Vec::new();
     }
+    find_under(&names, Cells { bytes, at: header.end, column: 0, delimiter })
+}
 
+/// Adds the credentials of a Markdown table, if the line under its header starts at `rule`. Gives
+/// the place up to which the text was searched.
+pub(super) fn find_in_markdown(bytes: &[u8], rule: usize, found: &mut Vec<Credential>) -> usize {
+    let Some(header) = line_above_rule(bytes, rule) else { return rule };
+    let names = secret_names(bytes, header, b'|');
+    if names.iter().all(Option::is_none) {
+        return rule;
+    }
+    let lines = bytes[rule..].split_inclusive(|&byte| byte == b'\n');
+    let rows = lines.take_while(|line| line.trim_ascii_start().starts_with(b"|"));
+    let end = rule + rows.map(<[u8]>::len).sum::<usize>();
+    let cells = Cells { bytes: &bytes[..end], at: rule, column: 0, delimiter: b'|' };
+    found.extend(find_under(&names, cells));
+    end
+}
+
+/// The line before, if a line such as `|---|:-:|` starts at `rule`.
+fn line_above_rule(bytes: &[u8], rule: usize) -> Option<Range<usize>> {
+    let end = bytes[..rule].iter().rposition(|&byte| byte != b' ')?;
+    if bytes[end] != b'\n' {
+        return None;
+    }
+    let after = bytes[rule..].iter().find(|byte| !b"|-: \r".contains(byte));
+    let start = memchr::memrchr(b'\n', &bytes[..end]).map_or(0, |at| at + 1);
+    (after == Some(&b'\n')).then(|| start..start + bytes[start..end].trim_ascii_end().len())
+}
+
+/// For each column, its name if that announces a secret.
+fn secret_names(bytes: &[u8], header: Range<usize>, delimiter: u8) -> Vec<Option<&[u8]>> {
+    let cells = Cells { bytes: &bytes[..header.end], at: header.start, column: 0, delimiter };
+    cells.map(|(_, cell)| secret_name(&bytes[cell])).collect()
+}
+
+fn find_under(names: &[Option<&[u8]>], cells: Cells) -> Vec<Credential> {
+    let bytes = cells.bytes;
     let mut found = Vec::new();
-    for (column, cell) in (Cells { bytes, at: header.end, column: 0, delimiter }) {
+    for (column, cell) in cells {
         let Some(Some(name)) = names.get(column) else { continue };
         let line = [name, &b": "[..], &bytes[cell.clone()]].concat();
         let value_start = line.len() - cell.len();
@@ -39,25 +77,33 @@ pub(crate) fn find_in_columns(bytes: &[u8]) -> Vec<Credential> {
     found
 }
 
-/// The first line that is not blank, a comment or Excel's `sep=`.
+/// The first line that is not blank, a comment, a title or Excel's `sep=`.
 fn header_line(bytes: &[u8]) -> Option<Range<usize>> {
     let near = &bytes[..bytes.len().min(MAX_HEADER)];
     let mut start = if near.starts_with("\u{FEFF}".as_bytes()) { 3 } else { 0 };
     loop {
         let end = start + memchr::memchr2(b'\n', b'\r', &near[start..])?;
         let line = &near[start..end];
-        if !line.is_empty() && !line.starts_with(b"# ") && !line.starts_with(b"sep=") {
+        let is_remark = line.starts_with(b"# ") || line.starts_with(b"sep=") || is_title(line);
+        if !line.is_empty() && !is_remark {
             return Some(start..end);
         }
         start = end + 1;
     }
 }
 
+/// Whether all cells but the first are empty, as in the rows above a spreadsheet's table.
+fn is_title(line: &[u8]) -> bool {
+    let mut cells = line.split(|byte| DELIMITERS.contains(byte));
+    let first = cells.next().unwrap_or_default();
+    first.len() < line.len() && cells.all(<[u8]>::is_empty) && secret_name(first).is_none()
+}
+
 /// A column's name without a remark such as `(prod)`, if it ends with a word that announces a secret.
 fn secret_name(cell: &[u8]) -> Option<&[u8]> {
-    let name = cell.split(|byte| b"([".contains(byte)).next()?.trim_ascii();
-    let name = name.strip_prefix(b"\"").unwrap_or(name);
-    let name = name.strip_suffix(b"\"").unwrap_or(name).trim_ascii();
+    let name = cell.split(|byte| b"([".contains(byte)).next()?;
+    let is_in_name = |byte: &u8| !b" \t\"'`*".contains(byte);
+    let name = &name[name.iter().position(is_in_name)?..=name.iter().rposition(is_in_name)?];
     let ends_with = |word: &str| {
         name[name.len().saturating_sub(word.len())..].eq_ignore_ascii_case(word.as_bytes())
     };
@@ -118,10 +164,26 @@ mod tests {
             "sep=;\nname;API Key (prod)\na,b;@\n",
             "# Exported today\n\"note\", \"Token\"\n\"a, \"\"b\"\"\nc\", \"@\"\n",
             "client_secret\r@\r",
+            "Accounts,,\n,,\nuser,password,note\nann,@,\n",
+            "'user','password'\n'ann','@'\n",
         ] {
             let found = found_in(table);
             assert_eq!(found.len(), 1, "{table:?}");
             assert!(found[0].starts_with(&random(1, 32, LETTERS_AND_DIGITS)), "{table:?}");
+        }
+    }
+
+    #[test]
+    fn a_markdown_table_is_searched_wherever_it_stands() {
+        let secret = random(1, 32, LETTERS_AND_DIGITS);
+        for (table, count) in [
+            ("| service | API key |\n|---|---|\n| a | @ |\n| b | `@` |", 2),
+            ("  | **Password** | user |\r\n  | :-- | --: |\r\n  | @ | a |\r\n", 1),
+            ("| token | commit |\n|-|-|\n| none | @ |\n\n| id | b |\n|-|-|\n| @ | c |\n", 0),
+            ("| Token | Use |\n|-|-|\n| `color-background-primary-500` | Buttons |\n", 0),
+        ] {
+            let text = format!("Text.\n\nMore.\n{}", table.replace('@', &secret));
+            assert_eq!(find(text.as_bytes()).len(), count, "{table}");
         }
     }
 

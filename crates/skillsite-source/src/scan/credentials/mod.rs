@@ -18,4 +18,5 @@ mod values;
 pub(crate) use columns::find_in_columns;
 pub(super) use credential::Credential;
 use credential::{Check, judged_run, run_end};
-pub(super) use search::{find, find_remains};
+pub(crate) use search::find;
+pub(super) use search::find_remains;

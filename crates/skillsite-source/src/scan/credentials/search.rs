@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::LazyLock};
 
 use super::{
-    context,
+    columns, context,
     credential::{Check, Credential, judged_run, run_end},
     finder::Finder,
     issuers::{self, Alphabet, Format},
@@ -14,6 +14,8 @@ use super::{
 enum Marker {
     Prefix(&'static str, &'static Format),
     Word(Check),
+    /// Perhaps the line under the header of a Markdown table.
+    TableRule,
 }
 
 static MARKERS: LazyLock<Finder<Marker>> = LazyLock::new(|| {
@@ -26,6 +28,7 @@ static MARKERS: LazyLock<Finder<Marker>> = LazyLock::new(|| {
     for (word, check) in [standards::MARKERS, context::MARKERS, protocols::MARKERS].concat() {
         markers.push((word, Marker::Word(check)));
     }
+    markers.extend(columns::RULE_STARTS.map(|start| (start, Marker::TableRule)));
     Finder::new(markers)
 });
 
@@ -33,6 +36,8 @@ static MARKERS: LazyLock<Finder<Marker>> = LazyLock::new(|| {
 pub(crate) fn find(bytes: &[u8]) -> Vec<Credential> {
     let mut found: Vec<Credential> = Vec::new();
     let mut end_of_issued = 0;
+    let mut in_tables = Vec::new();
+    let mut end_of_table = 0;
     MARKERS.find_all(bytes, |place, marker| {
         let last_end = found.last().map_or(0, |last| last.span.end);
         let credential = match *marker {
@@ -44,6 +49,10 @@ pub(crate) fn find(bytes: &[u8]) -> Vec<Credential> {
                 Some(Credential { span, kind: format.kind })
             }
             Marker::Word(check) if place.start >= last_end => check(bytes, place),
+            Marker::TableRule if place.start >= end_of_table => {
+                end_of_table = columns::find_in_markdown(bytes, place.start, &mut in_tables);
+                None
+            }
             _ => None,
         };
         let Some(credential) = credential else { return };
@@ -58,7 +67,22 @@ pub(crate) fn find(bytes: &[u8]) -> Vec<Credential> {
             _ => found.push(credential),
         }
     });
+    if !in_tables.is_empty() {
+        found.append(&mut in_tables);
+        join_overlaps(&mut found);
+    }
     found
+}
+
+fn join_overlaps(found: &mut Vec<Credential>) {
+    found.sort_by_key(|credential| credential.span.start);
+    found.dedup_by(|next, kept| {
+        let overlaps = next.span.start < kept.span.end;
+        if overlaps {
+            kept.span.end = kept.span.end.max(next.span.end);
+        }
+        overlaps
+    });
 }
 
 /// What is left of an issuer's token in a message that has shortened it or changed its case.

@@ -8,7 +8,7 @@ use std::{
     rc::Rc,
 };
 
-use super::{Obstacle, documents};
+use super::{Obstacle, pdf, png};
 
 /// What a member costs besides its bytes, so that empty ones cannot be countless.
 const MEMBER_COST: usize = 256;
@@ -47,7 +47,7 @@ impl Format {
             Some(Self::Tar)
         } else if has(0, b"PK\x03\x04") || ends_as_zip {
             Some(Self::Zip)
-        } else if has(0, documents::PNG_SIGNATURE) {
+        } else if has(0, png::SIGNATURE) {
             Some(Self::Png)
         } else if has(0, b"%PDF-") {
             Some(Self::Pdf)
@@ -69,14 +69,14 @@ impl Format {
             Self::Gzip => budget.read("gzip", flate2::read::MultiGzDecoder::new(bytes), visit),
             Self::Zip => unzip(bytes, budget, visit),
             Self::Tar => untar(bytes, budget, visit),
-            Self::Png => inflate(bytes, documents::png_texts(bytes), budget, visit),
+            Self::Png => inflate(bytes, &png::texts(bytes), budget, visit),
             Self::Pdf => {
                 let mut visit_joined = |name: &str, content: Result<&[u8], Obstacle>| match content
                 {
-                    Ok(content) => visit(name, Ok(&documents::without_kerning(content))),
+                    Ok(content) => visit(name, Ok(&pdf::with_plain_words(content))),
                     Err(obstacle) => visit(name, Err(obstacle)),
                 };
-                inflate(bytes, documents::pdf_streams(bytes), budget, &mut visit_joined)
+                inflate(bytes, &pdf::streams(bytes), budget, &mut visit_joined)
             }
             Self::Unsupported(name) => Err(Obstacle::Unsupported(name)),
         }
@@ -111,7 +111,7 @@ fn untar(bytes: &[u8], budget: &Budget, visit: &mut Visitor) -> Result<(), Obsta
 /// Visits a file as it stands, and then each of its zlib streams.
 fn inflate(
     file: &[u8],
-    streams: Vec<&[u8]>,
+    streams: &[impl AsRef<[u8]>],
     budget: &Budget,
     visit: &mut Visitor,
 ) -> Result<(), Obstacle> {
@@ -120,7 +120,7 @@ fn inflate(
     for stream in streams {
         budget.read(
             "its compressed text",
-            flate2::read::ZlibDecoder::new(stream),
+            flate2::read::ZlibDecoder::new(stream.as_ref()),
             &mut |name, content| {
                 // A PDF has streams in many other encodings, and these are no reason to refuse it.
                 if content.is_ok() {

@@ -84,12 +84,11 @@ impl Unescaped {
 }
 
 /// Whether what stands at `at` reaches a reader as a character, and not as the name of one.
-/// `is_json` keeps the answer to that question between calls.
-pub(super) fn is_decoded_for_readers(source: &[u8], at: usize, is_json: &mut Option<bool>) -> bool {
-    let parses = || serde_json::from_slice::<serde::de::IgnoredAny>(source).is_ok();
+/// `is_json` is asked only where that matters.
+pub(super) fn is_decoded_for_readers(source: &[u8], at: usize, is_json: impl Fn() -> bool) -> bool {
     match source[at..] {
         [b'\\', b'\\', ..] | [b'%', ..] => false,
-        [b'\\', ..] => *is_json.get_or_insert_with(parses),
+        [b'\\', ..] => is_json(),
         [b'&', ..] => !source[..at].ends_with(b"`") && !source[at..].starts_with(b"&amp;"),
         _ => true,
     }

@@ -6,9 +6,10 @@
 mod archives;
 pub(super) mod base64;
 mod binary;
-mod documents;
 mod escapes;
 mod obstacle;
+mod pdf;
+mod png;
 mod search;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,8 @@
 //! Opens each layer in turn, and searches every text that it yields.
 
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
+
+use serde::de::IgnoredAny;
 
 use super::{
     archives::{self, Format},
@@ -79,6 +81,10 @@ impl Search {
             };
             hits.extend(inner.into_iter().map(|hit| hit.inside(name, None)));
         });
+        if matches!(format, Format::Pdf) {
+            // No terminal shows a page, and its control characters are ligatures and line ends.
+            hits.retain(|hit| !matches!(hit.problem, Problem::Hidden(hidden::Run::Control(_))));
+        }
         hits.extend(outcome.err().map(|obstacle| Hit::unplaced(Problem::Closed(obstacle))));
         if !hits.iter().any(|hit| matches!(hit.problem, Problem::Credential(_))) {
             // Names and comments are stored as they are.
@@ -112,14 +118,14 @@ impl Search {
             return vec![Hit::unplaced(Problem::Closed(Obstacle::TooDeep))];
         }
         let mut hits = self.text(&unescaped.bytes, depth + 1);
-        let mut is_json = None;
+        let is_json = LazyCell::new(|| serde_json::from_slice::<IgnoredAny>(bytes).is_ok());
         hits.retain_mut(|hit| {
             hit.span = hit.span.take().map(|span| unescaped.source_of(span));
             match (&hit.problem, &hit.span) {
                 (Problem::Hidden(run), _) if run.is_harmless_when_encoded() => false,
                 // Code that strips or explains invisible characters has to name them.
                 (Problem::Hidden(run), Some(span)) if !run.is_message() => {
-                    escapes::is_decoded_for_readers(bytes, span.start, &mut is_json)
+                    escapes::is_decoded_for_readers(bytes, span.start, || *is_json)
                 }
                 _ => true,
             }

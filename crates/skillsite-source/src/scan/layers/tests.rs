@@ -35,6 +35,19 @@ fn wrapped_base64(bytes: &[u8]) -> Vec<u8> {
     STANDARD.encode(bytes).as_bytes().chunks(64).collect::<Vec<_>>().join(&b'\n')
 }
 
+fn ascii85(bytes: &[u8]) -> Vec<u8> {
+    let mut encoded = Vec::new();
+    for group in bytes.chunks(4) {
+        let mut padded = [0; 4];
+        padded[..group.len()].copy_from_slice(group);
+        let value = u32::from_be_bytes(padded);
+        let digits = [4, 3, 2, 1, 0].map(|place| (value / 85_u32.pow(place) % 85) as u8 + b'!');
+        encoded.extend(&digits[..=group.len()]);
+        encoded.push(b'\n');
+    }
+    [&encoded, &b"~>"[..]].concat()
+}
+
 fn each(bytes: &[u8], spell: fn(u8) -> String) -> Vec<u8> {
     bytes.iter().flat_map(|&byte| spell(byte).into_bytes()).collect()
 }
@@ -95,10 +108,13 @@ fn the_compressed_text_of_a_picture_or_a_pdf_is_searched() {
         let length = u32::try_from(fields.len() + text.len()).unwrap().to_be_bytes();
         [b"\x89PNG\r\n\x1A\n", &length[..], kind, fields, text, b"\0\0\0\0"].concat()
     };
-    let pdf = |stream: &[u8]| {
-        [&b"%PDF-1.4\r1 0 obj\n<</Filter/FlateDecode>>stream\r\n"[..], stream, b"\nendstream"]
-            .concat()
+    let pdf_with = |entries: &str, stream: &[u8]| {
+        let start = format!("%PDF-1.4\r1 0 obj\n<<{entries}>>stream\r\n");
+        [start.as_bytes(), stream, b"\nendstream"].concat()
     };
+    let pdf = |stream: &[u8]| pdf_with("/Filter/FlateDecode", stream);
+    let hex =
+        |text: &str| String::from_utf8(each(text.as_bytes(), |it| format!("{it:02x}"))).unwrap();
     let secret = random(1, 36, LETTERS_AND_DIGITS);
     let token = format!("ghp_{secret}");
     for file in [
@@ -106,10 +122,14 @@ fn the_compressed_text_of_a_picture_or_a_pdf_is_searched() {
         png(b"zTXt", b"Comment\0\0", &zlib(&token)),
         png(b"iTXt", b"Comment\0\x01\0en\0\0", &zlib(&token)),
         pdf(&zlib(&format!("[(Use)-333(ghp_{})-20({})] TJ", &secret[..9], &secret[9..]))),
+        pdf(&zlib(&format!("[<{}> 20 <{}>] TJ", hex(&token[..9]), hex(&token[9..])))),
+        pdf_with("/Title(upstream notes)/Subtype/application#2Foctet-stream", &zlib(&token)),
+        pdf_with("/Filter [/ASCII85Decode /FlateDecode]", &ascii85(&zlib(&token))),
     ] {
         assert_eq!(problems(&file), [Problem::Credential("a GitHub token")]);
     }
     assert_eq!(problems(&pdf(b"in another encoding")), []);
+    assert_eq!(problems(&pdf(&zlib("BT /F1 9 Tf\r(\x08 e\x0Ecient) Tj\nET\n"))), []);
 }
 
 #[test]
