@@ -91,6 +91,9 @@ fn a_key_that_the_endpoint_repeats_is_hidden_and_follows_no_redirect() {
     for reply in [
         Reply::ok(format!(r#"{{"key": "{KEY}"}}"#)),
         Reply::new(401, "", r#"{"bad": "open\/sesame+1"}"#),
+        Reply::new(400, "", "No page at ?k=open/sesame%2b1"),
+        Reply::new(400, "", "<p>open&#x2F;sesame&#43;1</p>"),
+        Reply::ok(r#"{"cursor": "b3Blbi9zZXNhbWUrMQ=="}"#),
         Reply::new(307, &format!("location: {}?k=open%2Fsesame%2B1\r\n", other.url()), ""),
     ] {
         host.script("/run", [reply]);

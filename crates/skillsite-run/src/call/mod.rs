@@ -10,6 +10,7 @@ mod consent;
 mod context;
 mod dates;
 mod endpoint;
+mod escapes;
 mod failure;
 mod input;
 mod log;
