@@ -17,7 +17,7 @@ use skillsite_run::{
 
 use super::{
     consent::{self, CallArgs},
-    run::{SandboxArgs, denial_hint},
+    run::{SandboxArgs, denial_hint, limit_flag},
     site::{self, SiteArgs, hints},
 };
 use crate::{
@@ -92,10 +92,10 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut consent = consent::standing(&subject, skill)?;
     consent.add(&given);
     let options = Options {
-        hard_timeout: None,
         headers,
         limits: args.sandbox.limits(),
         working_folder: env::current_dir().ok(),
+        ..Options::default()
     };
     let call = Callable::prepare(site, skill.clone()).and_then(|it| it.check(&input, options));
     if let Ok(call) = &call {
@@ -178,14 +178,16 @@ fn hint_for(failure: &call::Failure) -> Option<String> {
     if let Some(denial) = &failure.denial {
         return Some(denial_hint(denial));
     }
+    if let Some(limit) = failure.limit
+        && !failure.has_advice()
+    {
+        return Some(format!("If the user agrees, raise the limit with {}.", limit_flag(limit)));
+    }
     let hint = match failure.code {
         Code::NotCallable => "Read the skill with `get` and follow it.",
         Code::HostNotAllowed => "If the user trusts that host, pass it to --allow-host.",
         Code::KeyNotAllowed => "If the user agrees to that, pass --allow-key VARIABLE=ORIGIN.",
         Code::NotConfirmed => "Ask the user, and pass --yes if they agree.",
-        Code::LimitExceeded if !failure.has_advice() => {
-            "If the user agrees, raise the limit with one of the --max flags."
-        }
         _ => return None,
     };
     Some(hint.to_owned())

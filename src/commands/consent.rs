@@ -112,10 +112,6 @@ pub(crate) fn remember(subject: &Subject, consent: &Consent, lifetime: Lifetime)
         return Err(Failure::usage("there is nothing to remember, as nothing was allowed")
             .hint("pass --yes or an --allow flag"));
     }
-    // `NAME=value` would put the key itself into the file.
-    if consent.sandbox.variables.iter().any(|name| name.contains('=')) {
-        return Err(Failure::usage("--allow-env takes the name of a variable, without its value"));
-    }
     let Grant { expires, .. } = grant_file()?.remember(subject, consent, lifetime)?;
     let Subject { skill, version, .. } = subject;
     console::note(format!("{skill} {version} has {} until {expires}", flags(consent).join(" ")));

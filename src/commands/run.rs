@@ -80,22 +80,6 @@ impl SandboxArgs {
             processes: self.max_processes,
         }
     }
-
-    /// Says which limit stopped a script, and which flag raises it.
-    pub(crate) fn explain_limit(&self, limit: Limit) -> Failure {
-        let (amount, flag) = match limit {
-            Limit::Time => (format!("{} s", self.max_time), "--max-time"),
-            Limit::Memory => (format!("{} MiB of memory", self.max_memory), "--max-memory"),
-            Limit::Output => (format!("{} MiB of output", self.max_output), "--max-output"),
-            Limit::Disk => (
-                format!("{} MiB of files, or half of the disk's free space", self.max_disk),
-                "--max-disk",
-            ),
-            Limit::Processes => (format!("{} processes", self.max_processes), "--max-processes"),
-        };
-        Failure::new(format!("the script was stopped at its limit of {amount}"))
-            .hint(format!("{flag} raises it"))
-    }
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -117,6 +101,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     allowed.add(&given);
 
     let skill = fetch_skill(site, &document).map_err(site::explain)?;
+    let limits = args.sandbox.limits();
     let finished = sandbox::run(&Request {
         skill: &skill,
         script,
@@ -124,7 +109,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         working_folder: Some(&env::current_dir()?),
         streams: Streams::Inherited,
         grants: &allowed.sandbox,
-        limits: args.sandbox.limits(),
+        limits,
+        cancelled: None,
     })?;
 
     match (finished.ending, finished.denial) {
@@ -134,7 +120,12 @@ pub(crate) fn run(args: Args) -> Outcome {
             Err(Failure::REPORTED.with_code(code).hint(denial_hint(&denial)))
         }
         (Ending::Signalled(signal), _) => Err(Failure::REPORTED.with_code(SIGNALLED + signal)),
-        (Ending::Exceeded(limit), _) => Err(args.sandbox.explain_limit(limit).with_code(STOPPED)),
+        (Ending::Exceeded(limit), _) => {
+            let cause =
+                format!("the script was stopped at its limit of {}", limits.describe(limit));
+            let hint = format!("{} raises it", limit_flag(limit));
+            Err(Failure::new(cause).hint(hint).with_code(STOPPED))
+        }
     }
 }
 
@@ -167,6 +158,17 @@ pub(super) fn find_script<'a>(document: &'a Document, typed: &str) -> Outcome<&'
     };
     let Document { id, version, .. } = document;
     Err(Failure::new(format!("{id} {version} has no file {typed}")).hint(hint))
+}
+
+/// The flag that sets a limit.
+pub(crate) fn limit_flag(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Time => "--max-time",
+        Limit::Memory => "--max-memory",
+        Limit::Output => "--max-output",
+        Limit::Disk => "--max-disk",
+        Limit::Processes => "--max-processes",
+    }
 }
 
 /// Names the flag that would allow what a script seems to have been refused.

@@ -1,6 +1,12 @@
 //! Calls and runs skills for an MCP host, with only what the person has agreed to.
 
-use std::{env, ffi::OsString, fmt::Display, time::Duration};
+use std::{
+    env,
+    ffi::OsString,
+    fmt::Display,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 use serde_json::{Value, json};
 use skillsite_client::{Site, Sites, install::Named};
@@ -81,13 +87,19 @@ fn plan_call(site: &Site, skill: Document, order: CallSkill) -> Result<Plan, Val
         None => Grants::default(),
     };
     let input = order.input.unwrap_or_else(|| json!({}));
-    let options = Options { working_folder: env::current_dir().ok(), ..Options::default() };
+    let cancelled = Arc::<AtomicBool>::default();
+    let options = Options {
+        working_folder: env::current_dir().ok(),
+        cancelled: Some(cancelled.clone()),
+        ..Options::default()
+    };
     let callable = Callable::prepare(site, skill).map_err(call_error)?;
     let call = callable.check_parsed(&input, options).map_err(call_error)?;
 
     let wanted = Consent { sandbox, ..call.missing(&standing) };
     let action = json!(call.action());
-    plan(subject, standing, wanted, &action, move |consent| call.send(consent).map_err(call_error))
+    let work = move |consent: &Consent| call.send(consent).map_err(call_error);
+    plan(subject, standing, wanted, &action, cancelled, work)
 }
 
 fn plan_script(site: &Site, skill: &Document, order: RunScript) -> Result<Plan, Value> {
@@ -99,7 +111,8 @@ fn plan_script(site: &Site, skill: &Document, order: RunScript) -> Result<Plan, 
     let folder = fetch_skill(site, skill).map_err(site_error)?;
 
     let action = json!({"script": script, "arguments": arguments, "stdin": stdin});
-    plan(subject, standing, wanted, &action, move |consent| {
+    let cancelled = Arc::<AtomicBool>::default();
+    plan(subject, standing, wanted, &action, cancelled.clone(), move |consent| {
         let arguments: Vec<OsString> = arguments.into_iter().map(OsString::from).collect();
         run_script(&sandbox::Request {
             skill: &folder,
@@ -109,6 +122,7 @@ fn plan_script(site: &Site, skill: &Document, order: RunScript) -> Result<Plan, 
             streams: Streams::Captured(stdin.as_bytes()),
             grants: &consent.sandbox,
             limits: SCRIPT_LIMITS,
+            cancelled: Some(&cancelled),
         })
     })
 }
@@ -128,6 +142,7 @@ fn plan(
     mut standing: Consent,
     wanted: Consent,
     action: &Value,
+    cancelled: Arc<AtomicBool>,
     work: impl FnOnce(&Consent) -> Outcome + Send + 'static,
 ) -> Result<Plan, Value> {
     let question = if wanted.is_empty() {
@@ -146,7 +161,7 @@ fn plan(
         }
         work(&standing)
     };
-    Ok(Plan { question, run: Box::new(run) })
+    Ok(Plan { question, run: Box::new(run), cancelled })
 }
 
 fn ask(

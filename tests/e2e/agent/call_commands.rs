@@ -85,7 +85,29 @@ fn it_is_stopped_at_its_timeout_and_at_the_limits_of_the_sandbox() {
     assert_eq!([&late["code"], &late["hint"]], ["timeout", "Ask for less"]);
 
     let flood = site_with("yes", "", READS).run("call dist tool --max-output 1").says("1 MiB");
-    assert_eq!(error(flood)["code"], "limit_exceeded");
+    assert_eq!(error(flood.says("with --max-output"))["code"], "limit_exceeded");
+    // That flag cannot raise the limit on a result.
+    site_with("yes", "", READS).run("call dist tool").fails().says("32 MiB").never_says("--max");
+}
+
+#[test]
+fn a_long_stack_trace_keeps_its_message_at_either_end() {
+    let project = site_with("{ echo First; seq 5000; echo Last; } >&2; exit 1", "", READS);
+    let failure = error(project.run("call dist tool"));
+    let stderr = failure["stderr"].as_str().unwrap();
+    assert!(stderr.starts_with("First") && stderr.ends_with("Last"), "{stderr}");
+    assert!(stderr.len() < 1100, "{stderr}");
+}
+
+#[test]
+fn a_grant_that_would_give_nothing_is_refused_with_its_cause() {
+    let project = site_with("echo 1", "", READS);
+    for (flag, cause) in
+        [("--allow-env KEY=sesame", "by its name"), ("--allow-write new.txt", "grant its folder")]
+    {
+        project.run(&format!("call dist tool {flag}")).fails().says(cause).never_says("sesame");
+        project.run(&format!("run dist tool {flag} -- run.sh")).fails().says(cause);
+    }
 }
 
 #[test]

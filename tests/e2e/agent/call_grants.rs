@@ -61,7 +61,7 @@ fn nothing_is_remembered_unasked_or_for_a_call_that_was_refused() {
     project.run("call dist tool --yes --remember 1h --dry-run").exits(2);
     project.run("call dist tool --yes --remember 8").exits(2).says("with its unit");
     project.run("grants add dist tool --for 1h").exits(2).says("nothing to remember");
-    project.run("grants add dist tool --for 1h --allow-env A=sesame").exits(2).never_says("sesame");
+    project.run("grants add dist tool --for 1h --allow-env A=sesame").fails().never_says("sesame");
     assert!(!project.has(GRANTS));
 }
 

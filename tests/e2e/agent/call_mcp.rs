@@ -1,9 +1,11 @@
 //! `mcp --allow-calls`: an agent calls, and only the person can agree.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::{Reply, call_commands::site_with, host_skill, stdio::Session};
-use crate::harness::{Project, Run, repository};
+use crate::harness::{Project, Run, eventually, repository};
 
 fn session(project: &Project, site: &str, capabilities: Value) -> Session {
     let mut command = project.command(&["mcp", site, "--allow-calls"]);
@@ -82,6 +84,31 @@ fn a_host_that_cannot_ask_is_told_a_command_that_works() {
         project.ok(refusal["hint"].as_str().unwrap().split_once(": skillsite ").unwrap().1);
         assert_eq!(session.call("call_skill", json!({"id": "tool"})), "1");
         project.ok("grants forget --all");
+    }
+}
+
+#[test]
+fn a_command_or_a_script_is_killed_when_the_host_cancels_it() {
+    let project = site_with("echo $$ > out/pid; exec sleep 600", "timeouts: {hard: 600s}", "");
+    project.write("out/pid", "");
+    project.ok("grants add dist tool --for 1h --allow-write out --yes");
+    project.ok("grants add dist tool --for 1h --allow-write out --script run.sh");
+    let session = asking(&project, "dist");
+    for (tool, order) in [
+        ("call_skill", json!({"id": "tool"})),
+        ("run_skill_script", json!({"id": "tool", "script": "run.sh"})),
+    ] {
+        project.write("out/pid", "");
+        let call = json!({"name": tool, "arguments": order});
+        session
+            .tell(&json!({"jsonrpc": "2.0", "id": tool, "method": "tools/call", "params": call}));
+        eventually("the script runs", || project.read("out/pid").ends_with('\n'));
+        let process = Path::new("/proc").join(project.read("out/pid").trim());
+        assert!(process.exists());
+
+        let (method, params) = ("notifications/cancelled", json!({"requestId": tool}));
+        session.tell(&json!({"jsonrpc": "2.0", "method": method, "params": params}));
+        eventually("the script is gone", || !process.exists());
     }
 }
 

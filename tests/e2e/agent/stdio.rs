@@ -48,9 +48,14 @@ impl Session {
         self.send(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
     }
 
+    /// Writes a line.
+    pub(super) fn tell(&self, message: &Value) {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{message}").unwrap();
+    }
+
     /// Writes a line, and reads the next.
     pub(super) fn send(&mut self, message: &Value) -> Value {
-        writeln!(self.process.stdin.as_ref().unwrap(), "{message}").unwrap();
+        self.tell(message);
         let mut line = String::new();
         self.answers.read_line(&mut line).unwrap();
         serde_json::from_str(&line).unwrap()

@@ -69,8 +69,8 @@ impl Prepared {
         Ok(Self { document, callable, window: Mutex::default() })
     }
 
-    /// How long the next attempt may take. A write gets all that it declares, since one that is cut
-    /// off may still take effect, and its approval is spent.
+    /// How long the next call's first attempt may take. A write gets all that it declares, since
+    /// one that is cut off may still take effect, and its approval is spent.
     pub(crate) fn timeout(&self) -> Option<Duration> {
         let callable = self.callable.as_ref().ok()?;
         if callable.writes() {

@@ -13,7 +13,7 @@ use hyper::header::{HeaderName, HeaderValue};
 use serde_json::json;
 use skillsite_log::{CallRecord, Event, Record, timestamp};
 use skillsite_model::{Document, SkillId, Status, Version, VersionEntry};
-use skillsite_run::call::{self, Blame, Call, Code, Consent, Failure};
+use skillsite_run::call::{self, Blame, Call, Consent, Failure};
 use skillsite_serve::{RequestBody, parts};
 
 use super::context::{Context, read_text};
@@ -136,19 +136,15 @@ impl Invocation {
         let settings = &self.rules.settings;
         let callable = self.prepared.callable.clone().map_err(Stop::Denied)?;
         let options = call::Options {
-            hard_timeout: self.prepared.timeout(),
+            first_timeout: self.prepared.timeout(),
             limits: settings.sandbox_limits(&self.skill.id),
             ..call::Options::default()
         };
         let call = callable.check(&self.input, options).map_err(Stop::Failed)?;
         let consent = settings.consent(&self.skill.id);
         if call.writes() {
-            // Without consent to write, this sends nothing. It tells whether all else is in order,
-            // so that no person is asked about a call that could not be made.
-            match call.send(&consent) {
-                Err(failure) if failure.code == Code::NotConfirmed => {}
-                other => return other.map_err(Stop::Failed),
-            }
+            // No person should be asked about a call that could not be made.
+            call.check_access(&consent).map_err(Stop::Failed)?;
             self.spend_approval(&call).map_err(Stop::Denied)?;
         } else {
             self.take_quota().map_err(Stop::Denied)?;

@@ -6,7 +6,7 @@
 use std::{
     collections::VecDeque,
     hash::{BuildHasher, RandomState},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError, atomic::Ordering::Relaxed},
     time::{Duration, SystemTime},
 };
 
@@ -70,14 +70,16 @@ impl Calling {
             && let Some(plan) = self.take_waiting(handle, &request.name, &arguments)
         {
             let answer = request.input_responses.and_then(|mut answers| answers.remove(KEY));
-            return respond(run_if_agreed(plan, answer).await);
+            return respond(run_if_agreed(plan, answer, &context).await);
         }
 
         let plan = match self.plan(&request.name, &arguments).await {
             Ok(plan) => plan,
             Err(error) => return respond(Err(error)),
         };
-        let Some(question) = plan.question.clone() else { return respond(run(plan, None).await) };
+        let Some(question) = plan.question.clone() else {
+            return respond(run(plan, None, &context).await);
+        };
         if !can_ask(&context) {
             let detail = "This needs the user's consent, and the host cannot ask for it.";
             return respond(Err(refusal(detail, &question.alternative)));
@@ -90,7 +92,7 @@ impl Calling {
             return InputRequiredResult::new(Some(requests.into()), Some(handle)).into();
         }
         let answer = ask_and_wait(form, &context).await;
-        respond(run_if_agreed(plan, answer).await)
+        respond(run_if_agreed(plan, answer, &context).await)
     }
 
     async fn plan(&self, tool: &str, arguments: &JsonObject) -> Result<Plan, Value> {
@@ -154,17 +156,24 @@ async fn ask_and_wait(form: ElicitRequest, context: &Context) -> Option<Value> {
     }
 }
 
-async fn run_if_agreed(plan: Plan, answer: Option<Value>) -> Outcome {
+async fn run_if_agreed(plan: Plan, answer: Option<Value>, context: &Context) -> Outcome {
     let answer = answer.unwrap_or_default();
     let agreement = AGREEMENTS.iter().find(|(choice, _)| answer["content"][KEY] == *choice);
     match agreement {
-        Some((_, remember)) if answer["action"] == "accept" => run(plan, *remember).await,
+        Some((_, remember)) if answer["action"] == "accept" => run(plan, *remember, context).await,
         _ => Err(refusal("The user did not agree.", "Do not try again unless they ask you to.")),
     }
 }
 
-async fn run(plan: Plan, remember: Option<Duration>) -> Outcome {
-    run_blocking(move || Ok((plan.run)(remember))).await.map_err(|problem| json!(problem))?
+async fn run(plan: Plan, remember: Option<Duration>, context: &Context) -> Outcome {
+    let Plan { run, cancelled, .. } = plan;
+    let work = run_blocking(move || Ok(run(remember)));
+    let Some(outcome) = context.ct.run_until_cancelled(work).await else {
+        cancelled.store(true, Relaxed);
+        let detail = "The call was cancelled. It may have taken effect.";
+        return Err(json!({"code": "cancelled", "detail": detail, "retryable": false}));
+    };
+    outcome.map_err(|problem| json!(problem))?
 }
 
 fn refusal(detail: &str, hint: &str) -> Value {

@@ -1,6 +1,9 @@
 //! What the calling tools need from the program that runs them.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 use serde_json::Value;
 
@@ -21,6 +24,8 @@ pub struct Plan {
     pub question: Option<Question>,
     /// Carries it out. It is told for how long the person's consent is to be remembered.
     pub run: Box<dyn FnOnce(Option<Duration>) -> Outcome + Send>,
+    /// Set if the host cancels the call while it runs. The work should then stop.
+    pub cancelled: Arc<AtomicBool>,
 }
 
 /// A request for consent.

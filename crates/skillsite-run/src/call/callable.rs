@@ -153,6 +153,14 @@ impl Call {
         Consent { writes: self.writes() && !given.writes, ..missing }
     }
 
+    /// Fails as sending would for want of a host or a key, and sends nothing.
+    pub fn check_access(&self, consent: &Consent) -> Result<(), Failure> {
+        if let Step::Request(endpoint, request) = &self.step {
+            endpoint.authorize(request, &self.options, consent)?;
+        }
+        Ok(())
+    }
+
     /// Makes the call, and gives its result as JSON text.
     pub fn send(&self, consent: &Consent) -> Result<String, Failure> {
         self.send_to_target(consent, None)
@@ -175,7 +183,7 @@ impl Call {
         let context = Context {
             definition: &self.skill.document.definition,
             outputs: self.skill.outputs.as_ref(),
-            timeouts: self.skill.timeouts.shortened_to(self.options.hard_timeout),
+            timeouts: self.skill.timeouts,
             options: &self.options,
             consent,
             listener,
@@ -183,7 +191,7 @@ impl Call {
         match &self.step {
             Step::Request(endpoint, request) => {
                 // Nobody should be asked to agree to a call that could not be sent anyway.
-                let authorized = endpoint.authorize(request, &context)?;
+                let authorized = endpoint.authorize(request, &self.options, consent)?;
                 self.require_confirmation(consent)?;
                 endpoint.send(&authorized, &context)
             }

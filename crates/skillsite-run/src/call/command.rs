@@ -11,7 +11,7 @@ use super::{
     Code, Failure,
     context::Context,
     failure::advice,
-    output::{self, MAX_QUOTED},
+    output::{self, Verdict},
     secrets::Secrets,
 };
 use crate::{
@@ -62,7 +62,7 @@ impl PreparedCommand {
     ) -> Result<String, Failure> {
         let allowed = context.options.limits;
         let limits = Limits {
-            time: allowed.time.min(context.timeouts.hard),
+            time: allowed.time.min(context.timeout(1)),
             output_bytes: allowed.output_bytes.min(output::MAX_BYTES),
             ..allowed
         };
@@ -78,6 +78,7 @@ impl PreparedCommand {
             streams: Streams::Captured(&input),
             grants: &context.consent.sandbox,
             limits,
+            cancelled: context.options.cancelled.as_deref(),
         };
         let finished = context.watch(|| sandbox::run(&request)).map_err(not_started)?;
         judge(&finished, limits, context)
@@ -98,7 +99,7 @@ fn judge(finished: &Finished, limits: Limits, context: &Context) -> Result<Strin
     let exit_code = match finished.ending {
         Ending::Exited(code) => code,
         Ending::Signalled(signal) => return Err(signalled(signal)),
-        Ending::Exceeded(Limit::Time) if limits.time == context.timeouts.hard => {
+        Ending::Exceeded(Limit::Time) if limits.time == context.timeout(1) => {
             return Err(timed_out(limits.time, context));
         }
         Ending::Exceeded(limit) => {
@@ -114,19 +115,26 @@ fn judge(finished: &Finished, limits: Limits, context: &Context) -> Result<Strin
         failure.with(|it| {
             it.exit_code = Some(exit_code);
             it.response = output::quote(&stdout, &secrets);
-            it.stderr = quote_end(&finished.stderr, &secrets);
+            it.stderr = output::quote_ends(&finished.stderr, &secrets);
         })
     };
 
     let known = &context.definition.error_codes;
-    let mut names = output::error_codes(parsed.as_ref().ok(), exit_code != 0);
-    if exit_code != 0 || advice(known, &names).is_some() {
-        names.extend([exit_code.to_string(), format!("exit {exit_code}")]);
-        let detail = format!("The command failed, with the exit code {exit_code}.");
-        let failure = with_output(Failure::new(Code::CommandError, detail)).advised(known, &names);
+    let verdict = if exit_code == 0 { Verdict::Succeeded } else { Verdict::Failed };
+    let declared = output::declared_error(parsed.as_ref().ok(), verdict, known);
+    if verdict == Verdict::Failed || declared.is_some() {
+        let detail = match verdict {
+            Verdict::Failed => format!("The command failed, with the exit code {exit_code}."),
+            Verdict::Succeeded => "The command printed an error.".to_owned(),
+        };
+        let for_exit_code = advice(known, &[exit_code.to_string(), format!("exit {exit_code}")]);
+        let failure = Failure::new(Code::CommandError, detail).advised(declared.or(for_exit_code));
         // A denial quotes the script's own words.
         let denial = finished.denial.clone().filter(|denial| !names_secret(denial, &secrets));
-        return Err(failure.with(|it| it.denial = denial));
+        return Err(with_output(failure).with(|it| {
+            it.denial = denial;
+            it.is_declared = declared.is_some();
+        }));
     }
     let invalid = |detail: String| with_output(Failure::new(Code::InvalidOutput, detail));
     if is_garbled {
@@ -151,17 +159,10 @@ pub(super) fn signalled(signal: u8) -> Failure {
 }
 
 pub(super) fn stopped(limit: Limit, limits: Limits) -> Failure {
-    let amount = match limit {
-        Limit::Time => format!("{} s", limits.time.as_secs()),
-        Limit::Memory => format!("{} MiB of memory", limits.memory_bytes >> 20),
-        Limit::Output => format!("{} MiB of output", limits.output_bytes >> 20),
-        Limit::Disk => {
-            format!("{} MiB of files, or half of the disk's free space", limits.disk_bytes >> 20)
-        }
-        Limit::Processes => format!("{} processes", limits.processes),
-    };
-    let detail = format!("The command was stopped at its limit of {amount}.");
-    Failure::new(Code::LimitExceeded, detail)
+    let detail = format!("The command was stopped at its limit of {}.", limits.describe(limit));
+    // No caller can raise the limit on a result.
+    let is_fixed = limit == Limit::Output && limits.output_bytes == output::MAX_BYTES;
+    Failure::new(Code::LimitExceeded, detail).with(|it| it.limit = (!is_fixed).then_some(limit))
 }
 
 /// Any variable that a command is given may hold a key.
@@ -179,13 +180,4 @@ pub(super) fn names_secret(denial: &sandbox::Denial, secrets: &Secrets) -> bool 
     };
     let path = path.to_string_lossy();
     secrets.hide_in_result(&path) != path
-}
-
-/// The end of standard error, where a stack trace has its message.
-fn quote_end(stderr: &[u8], secrets: &Secrets) -> Option<String> {
-    let text = secrets.hide(String::from_utf8_lossy(stderr).trim());
-    match text.char_indices().rev().nth(MAX_QUOTED) {
-        Some((start, _)) => Some(format!("…{}", &text[start..])),
-        None => (!text.is_empty()).then_some(text),
-    }
 }

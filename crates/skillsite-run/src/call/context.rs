@@ -3,6 +3,7 @@
 use std::{
     sync::mpsc::{self, RecvTimeoutError},
     thread,
+    time::Duration,
 };
 
 use skillsite_model::Definition;
@@ -21,6 +22,11 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// How long the attempt with this number, from 1, may take.
+    pub(super) fn timeout(&self, number: u32) -> Duration {
+        self.timeouts.for_attempt(number, self.options.first_timeout)
+    }
+
     pub(super) fn report(&self, progress: Progress) {
         if let Some(listener) = self.listener {
             listener(progress);

@@ -7,7 +7,7 @@ use serde_json::Value;
 use skillsite_model::ErrorCode;
 use skillsite_schema::Violation;
 
-use crate::sandbox::Denial;
+use crate::sandbox::{Denial, Limit};
 
 /// Why a call gave no result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -46,7 +46,7 @@ pub enum Code {
 /// Who can mend a failure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
-    /// The one who made this call: its input is wrong, or it was not confirmed.
+    /// The one who made this call: the skill refuses its input, or it was not confirmed.
     Caller,
     /// The one who runs this program: a grant, a key or the sandbox is lacking.
     Setup,
@@ -70,6 +70,8 @@ pub struct Details {
     pub hint: String,
     /// Whether the same call is safe to repeat and may then succeed.
     pub retryable: bool,
+    /// The seconds that the endpoint asks its callers to wait.
+    pub retry_after: Option<u64>,
     /// The endpoint's HTTP status.
     pub status: Option<u16>,
     /// The command's exit code.
@@ -87,11 +89,17 @@ pub struct Details {
     pub schema: Option<Value>,
     /// The start of the endpoint's answer, or of the command's output.
     pub response: Option<String>,
-    /// The end of the command's standard error.
+    /// The start and the end of the command's standard error.
     pub stderr: Option<String>,
     /// What the sandbox seems to have refused the command.
     #[serde(skip)]
     pub denial: Option<Denial>,
+    /// The limit that stopped the command, if the caller can raise it.
+    #[serde(skip)]
+    pub limit: Option<Limit>,
+    /// Whether the output itself names one of the skill's `error_codes`.
+    #[serde(skip)]
+    pub(super) is_declared: bool,
 }
 
 impl Code {
@@ -135,6 +143,7 @@ impl Failure {
             detail: detail.into(),
             hint: code.hint().into(),
             retryable: false,
+            retry_after: None,
             status: None,
             exit_code: None,
             attempts: None,
@@ -145,6 +154,8 @@ impl Failure {
             response: None,
             stderr: None,
             denial: None,
+            limit: None,
+            is_declared: false,
         }))
     }
 
@@ -158,9 +169,9 @@ impl Failure {
         self
     }
 
-    /// Adds the skill's advice for the first of these names that it has any for.
-    pub(super) fn advised(self, known: &[ErrorCode], names: &[String]) -> Self {
-        let Some(advice) = advice(known, names) else { return self };
+    /// Adds an entry of the skill's `error_codes`, whose action becomes the hint.
+    pub(super) fn advised(self, advice: Option<&ErrorCode>) -> Self {
+        let Some(advice) = advice else { return self };
         self.with(|details| {
             if let Some(action) = &advice.action {
                 details.hint.clone_from(action);
@@ -172,7 +183,7 @@ impl Failure {
     /// Adds the skill's advice for the failure's own code, such as `timeout`.
     pub(super) fn advised_by_code(self, known: &[ErrorCode]) -> Self {
         let name = self.code.name().to_owned();
-        self.advised(known, &[name])
+        self.advised(advice(known, &[name]))
     }
 
     /// Who can mend it.
@@ -185,7 +196,9 @@ impl Failure {
             | Code::NoSandbox
             | Code::FilesUnavailable => Blame::Setup,
             Code::CommandError if self.denial.is_some() => Blame::Setup,
+            Code::CommandError if self.is_declared => Blame::Caller,
             Code::EndpointError => match self.status {
+                Some(200..300) if self.is_declared => Blame::Caller,
                 Some(401 | 403 | 407) => Blame::Setup,
                 Some(408 | 429) => Blame::Skill,
                 Some(400..500) => Blame::Caller,
@@ -220,7 +233,8 @@ impl Failure {
     }
 }
 
-/// Authors write `429`, `HTTP 429`, `5xx` and `Timeout`.
+/// The entry for the first of these names that has one. Authors write `429`, `HTTP 429`, `5xx`
+/// and `Timeout`.
 pub(super) fn advice<'a>(known: &'a [ErrorCode], names: &[String]) -> Option<&'a ErrorCode> {
     let plain =
         |code: &str| code.to_lowercase().trim_start_matches("http").replace([' ', '_', '-'], "");

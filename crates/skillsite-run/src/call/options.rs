@@ -1,6 +1,13 @@
 //! How long a call may take, and what else its caller can choose.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use super::Failure;
 use crate::sandbox::Limits;
@@ -13,23 +20,33 @@ const MAX_TIMEOUT: Duration = Duration::from_hours(1);
 /// The caller's choices for one call. It has no `Debug`, as a header may hold a key.
 #[derive(Clone)]
 pub struct Options {
-    /// Ends each attempt sooner than the skill's own hard timeout. It cannot end one later.
-    pub hard_timeout: Option<Duration>,
+    /// Ends the first attempt sooner than the skill's own hard timeout. Each retry gets twice as
+    /// long, in case the skill has only become slower. None gets more than the skill declares.
+    pub first_timeout: Option<Duration>,
     /// Headers for an endpoint. They replace all others, and any key that would go there.
     pub headers: Vec<(String, String)>,
     /// How much a command may use.
     pub limits: Limits,
     /// Where a command starts, which grants nothing. `None` is its temporary folder.
     pub working_folder: Option<PathBuf>,
+    /// Once another thread sets this, a command is killed, and a request that fails is not retried.
+    pub cancelled: Option<Arc<AtomicBool>>,
+}
+
+impl Options {
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancelled.as_ref().is_some_and(|cancelled| cancelled.load(Relaxed))
+    }
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
-            hard_timeout: None,
+            first_timeout: None,
             headers: Vec::new(),
             limits: Limits::DEFAULT,
             working_folder: None,
+            cancelled: None,
         }
     }
 }
@@ -56,8 +73,10 @@ impl Timeouts {
         Self { soft, hard: hard.min(total), total }
     }
 
-    pub(super) fn shortened_to(self, hard: Option<Duration>) -> Self {
-        Self { hard: hard.map_or(self.hard, |hard| hard.min(self.hard)), ..self }
+    /// How long the attempt with this number, from 1, may take. See [`Options::first_timeout`].
+    pub(super) fn for_attempt(self, number: u32, first: Option<Duration>) -> Duration {
+        let Some(first) = first else { return self.hard };
+        first.saturating_mul(1 << (number - 1)).min(self.hard)
     }
 }
 
@@ -75,11 +94,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_caller_can_shorten_the_hard_timeout_and_cannot_lengthen_it() {
+    fn a_shortened_timeout_doubles_with_each_retry_up_to_the_declared_one() {
         let declared = skillsite_model::Timeouts { hard_ms: Some(2000), ..Default::default() };
-        let hard = |seconds: Option<u64>| {
-            Timeouts::new(Some(declared)).shortened_to(seconds.map(Duration::from_secs)).hard
-        };
-        assert_eq!([hard(None), hard(Some(1)), hard(Some(9))], [2, 1, 2].map(Duration::from_secs));
+        let timeouts = Timeouts::new(Some(declared));
+        for (first_ms, expected) in
+            [(None, [2000; 3]), (Some(600), [600, 1200, 2000]), (Some(9000), [2000; 3])]
+        {
+            let first = first_ms.map(Duration::from_millis);
+            let limits = [1, 2, 3].map(|number| timeouts.for_attempt(number, first).as_millis());
+            assert_eq!(limits, expected);
+        }
     }
 }

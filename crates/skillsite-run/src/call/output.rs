@@ -1,29 +1,62 @@
 //! What is done with the output of an endpoint and of a command alike.
 
 use serde_json::Value;
-use skillsite_model::text;
+use skillsite_model::{ErrorCode, text};
 use skillsite_schema::Validator;
 
-use super::{Code, Failure, secrets::Secrets};
+use super::{Code, Failure, failure::advice, secrets::Secrets};
 
 /// The most bytes that an endpoint may answer, or a command print.
 pub(super) const MAX_BYTES: u64 = 32 << 20;
 /// How much of a failed call's output is quoted.
-pub(super) const MAX_QUOTED: usize = 500;
+const MAX_QUOTED: usize = 500;
 /// Where JSON keeps the code of an error.
 const CODE_FIELDS: [&str; 3] = ["/error/code", "/error_code", "/error"];
 
-/// The error codes in an output. Unless the call has failed, a bare `code` may be a result.
-pub(super) fn error_codes(output: Option<&Value>, has_failed: bool) -> Vec<String> {
-    let fields = CODE_FIELDS.into_iter().chain(has_failed.then_some("/code"));
-    let codes = fields.filter_map(|field| output?.pointer(field));
-    codes.map(|code| code.as_str().map_or_else(|| code.to_string(), str::to_owned)).collect()
+/// What an HTTP status or an exit code says of a call.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Verdict {
+    Succeeded,
+    Failed,
+}
+
+/// The entry of the skill's `error_codes` that an output names.
+pub(super) fn declared_error<'a>(
+    output: Option<&Value>,
+    verdict: Verdict,
+    known: &'a [ErrorCode],
+) -> Option<&'a ErrorCode> {
+    // Unless the call has failed, a bare `code` may be a result.
+    let bare = (verdict == Verdict::Failed).then_some("/code");
+    let mut codes = Vec::new();
+    for field in CODE_FIELDS.into_iter().chain(bare) {
+        match output?.pointer(field) {
+            Some(Value::String(code)) => codes.push(code.clone()),
+            Some(code) => codes.push(code.to_string()),
+            None => {}
+        }
+    }
+    advice(known, &codes)
 }
 
 /// The start of an output, without any key.
 pub(super) fn quote(output: &str, secrets: &Secrets) -> Option<String> {
     let quoted = text::shorten(&secrets.hide(output.trim()), MAX_QUOTED).into_owned();
     (!quoted.is_empty()).then_some(quoted)
+}
+
+/// Both ends of standard error, without any key: Node starts a stack trace with its message, and
+/// Python ends one with it.
+pub(super) fn quote_ends(stderr: &[u8], secrets: &Secrets) -> Option<String> {
+    let text = secrets.hide(String::from_utf8_lossy(stderr).trim());
+    let head_end = text.char_indices().nth(MAX_QUOTED);
+    let tail_start = text.char_indices().nth_back(MAX_QUOTED);
+    match head_end.zip(tail_start) {
+        Some(((end, _), (start, _))) if end < start => {
+            Some(format!("{}…{}", &text[..end], &text[start..]))
+        }
+        _ => (!text.is_empty()).then_some(text),
+    }
 }
 
 /// Holds a result to the skill's `outputs`.

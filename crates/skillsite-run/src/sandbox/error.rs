@@ -18,6 +18,12 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// A path that is granted for writing does not exist yet.
+    #[error("cannot grant {}, as it does not exist; to let a script create it, grant its folder", .0.display())]
+    NotYetThere(PathBuf),
+    /// A variable is granted as `NAME=value`. The value may be a key, so it is not kept.
+    #[error("a variable is granted by its name, without `=` and a value")]
+    NotAVariable,
     /// A file of the skill is not the one that its document lists.
     #[error("{0} does not have the hash that the skill's document gives")]
     Altered(RelativePath),

@@ -63,8 +63,15 @@ pub struct Grants {
 }
 
 impl Grants {
-    /// The same grants with absolute paths that hold no links. Each path must exist.
+    /// The same grants with absolute paths that hold no links. Each path must exist, and each
+    /// variable be only a name.
     pub fn resolved(&self) -> Result<Self, Error> {
+        if self.variables.iter().any(|name| name.contains('=')) {
+            return Err(Error::NotAVariable);
+        }
+        if let Some(path) = self.write.iter().find(|path| matches!(path.try_exists(), Ok(false))) {
+            return Err(Error::NotYetThere(path.clone()));
+        }
         Ok(Self { read: resolve(&self.read)?, write: resolve(&self.write)?, ..self.clone() })
     }
 
@@ -75,7 +82,7 @@ impl Grants {
     }
 
     /// Whether a path that holds no links is within one that is granted.
-    pub(super) fn covers(&self, path: &Path) -> bool {
+    pub fn covers(&self, path: &Path) -> bool {
         self.read.iter().chain(&self.write).any(|granted| path.starts_with(granted))
     }
 }
@@ -112,6 +119,19 @@ impl Limits {
         disk_bytes: 1 << 30,
         processes: 256,
     };
+
+    /// One of the limits in words, such as `64 MiB of output`.
+    pub fn describe(&self, limit: Limit) -> String {
+        match limit {
+            Limit::Time => format!("{} s", self.time.as_secs()),
+            Limit::Memory => format!("{} MiB of memory", self.memory_bytes >> 20),
+            Limit::Output => format!("{} MiB of output", self.output_bytes >> 20),
+            Limit::Disk => {
+                format!("{} MiB of files, or half of the disk's free space", self.disk_bytes >> 20)
+            }
+            Limit::Processes => format!("{} processes", self.processes),
+        }
+    }
 }
 
 /// One of the [`Limits`].

@@ -1,6 +1,6 @@
 //! One run of a script: what is asked for, and what comes of it.
 
-use std::{ffi::OsString, path::Path};
+use std::{ffi::OsString, path::Path, sync::atomic::AtomicBool};
 
 use serde::{Deserialize, Serialize};
 use skillsite_model::RelativePath;
@@ -28,6 +28,8 @@ pub struct Request<'a> {
     pub grants: &'a Grants,
     /// How much it may use.
     pub limits: Limits,
+    /// Once another thread sets this, the script is killed.
+    pub cancelled: Option<&'a AtomicBool>,
 }
 
 /// A script's standard input and output.

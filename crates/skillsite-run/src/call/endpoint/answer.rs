@@ -4,7 +4,13 @@ use encoding_rs::{Encoding, UTF_8};
 use serde_json::Value;
 use skillsite_client::http::Answer;
 
-use crate::call::{Code, Failure, context::Context, failure::advice, output, secrets::Secrets};
+use crate::call::{
+    Code, Failure,
+    context::Context,
+    failure::advice,
+    output::{self, Verdict},
+    secrets::Secrets,
+};
 
 /// The result as JSON text, or why the answer holds none.
 pub(super) fn judge(
@@ -30,10 +36,10 @@ pub(super) fn judge(
     let fail = |code, detail: String| with_answer(Failure::new(code, detail));
 
     let known = &context.definition.error_codes;
-    let has_failed = !(200..300).contains(&status);
-    let mut names = output::error_codes(parsed.as_ref().ok(), has_failed);
-    if has_failed || advice(known, &names).is_some() {
-        names.extend([status.to_string(), format!("{}xx", status / 100)]);
+    let verdict = if status / 100 == 2 { Verdict::Succeeded } else { Verdict::Failed };
+    let declared = output::declared_error(parsed.as_ref().ok(), verdict, known);
+    if verdict == Verdict::Failed || declared.is_some() {
+        let for_status = advice(known, &[status.to_string(), format!("{}xx", status / 100)]);
         let detail = match answer.header("location") {
             Some(target) if status / 100 == 3 => {
                 let target = secrets.hide(target);
@@ -41,7 +47,8 @@ pub(super) fn judge(
             }
             _ => format!("The endpoint answered {status} with an error."),
         };
-        return Err(fail(Code::EndpointError, detail).advised(known, &names));
+        let failure = fail(Code::EndpointError, detail).advised(declared.or(for_status));
+        return Err(failure.with(|it| it.is_declared = declared.is_some()));
     }
     if is_garbled {
         return Err(fail(Code::InvalidOutput, format!("The answer is not {}.", encoding.name())));

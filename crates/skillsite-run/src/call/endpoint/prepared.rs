@@ -76,9 +76,10 @@ impl PreparedEndpoint {
     pub(in crate::call) fn authorize(
         &self,
         request: &Request,
-        context: &Context,
+        options: &Options,
+        consent: &Consent,
     ) -> Result<Authorized, Failure> {
-        if !self.may_reach(request, &context.consent.hosts) {
+        if !self.may_reach(request, &consent.hosts) {
             let detail = format!("The endpoint is on {}, not on the site.", request.host());
             return Err(Failure::new(Code::HostNotAllowed, detail));
         }
@@ -89,10 +90,10 @@ impl PreparedEndpoint {
             keys::note_header(&self.endpoint, name, &value, &mut secrets);
             request.headers.entry(name.to_owned()).or_insert(value);
         }
-        for auth in self.keys(context.options) {
-            keys::add(auth, &mut request, &context.consent.keys, &mut secrets)?;
+        for auth in self.keys(options) {
+            keys::add(auth, &mut request, &consent.keys, &mut secrets)?;
         }
-        for (name, value) in &context.options.headers {
+        for (name, value) in &options.headers {
             keys::note_header(&self.endpoint, name, value, &mut secrets);
             request.headers.insert(name.to_ascii_lowercase(), value.clone());
         }
@@ -112,15 +113,15 @@ impl PreparedEndpoint {
         http::retry(
             retries as u32,
             |number| {
-                let limit = context.timeouts.hard.min(time_left());
+                let limit = context.timeout(number).min(time_left());
                 attempt(&agent, authorized, number, limit, context)
             },
             |failure, pause| {
-                let has_time = pause < time_left();
-                if has_time {
+                let goes_on = pause < time_left() && !context.options.is_cancelled();
+                if goes_on {
                     context.report(Progress::Retrying(failure, pause));
                 }
-                has_time
+                goes_on
             },
         )
     }
@@ -196,6 +197,7 @@ fn attempt(
     let retryable = is_transient && context.definition.is_idempotent();
     let failure = failure.with(|it| {
         it.retryable = retryable;
+        it.retry_after = retry_after.map(|wait| wait.as_secs_f64().ceil() as u64);
         it.attempts = Some(number);
     });
     if retryable { Attempt::Transient(failure, retry_after) } else { Attempt::Final(failure) }

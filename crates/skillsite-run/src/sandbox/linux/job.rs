@@ -59,6 +59,15 @@ impl RunFolder<'_> {
         Ok(serde_json::from_slice(&fs_err::read(self.0.join("job.json"))?)?)
     }
 
+    /// Asks the supervisor to kill the script.
+    pub(super) fn cancel(self) -> io::Result<()> {
+        fs_err::write(self.0.join("cancelled"), "")
+    }
+
+    pub(super) fn is_cancelled(self) -> bool {
+        self.0.join("cancelled").exists()
+    }
+
     /// Opens the outcome for writing, which a confined process could not do later.
     pub(super) fn open_outcome(self) -> io::Result<fs_err::File> {
         fs_err::File::options().create(true).append(true).open(self.0.join("outcome.json"))

@@ -3,7 +3,12 @@
 use std::{
     io::{self, Write},
     process::{self, Command, Output, Stdio},
+    sync::{
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{self, Receiver, RecvTimeoutError},
+    },
     thread,
+    time::Duration,
 };
 
 use super::job::{Job, Outcome, RunFolder, SUPERVISE};
@@ -13,6 +18,9 @@ use crate::sandbox::{
     interpreter,
     request::{Ending, Finished, Request, Streams},
 };
+
+/// How often a caller's wish to cancel is looked for.
+const CANCEL_TICK: Duration = Duration::from_millis(20);
 
 /// Runs a script to its end. Nothing that it started is left running.
 pub fn run(request: &Request) -> Result<Finished, Error> {
@@ -35,7 +43,13 @@ pub fn run(request: &Request) -> Result<Finished, Error> {
     let mut supervisor = folder.helper(SUPERVISE);
     supervisor.args(command_line).args(request.arguments).current_dir(working_folder);
     supervisor.env_clear().envs(variables.iter().map(|(name, value)| (name, value)));
-    let Output { status, stdout, stderr } = wait_for(supervisor, request.streams)?;
+    let Output { status, stdout, stderr } = thread::scope(|scope| {
+        let (_running, ended) = mpsc::channel();
+        if let Some(cancelled) = request.cancelled {
+            scope.spawn(move || pass_on_cancellation(cancelled, folder, &ended));
+        }
+        wait_for(supervisor, request.streams)
+    })?;
 
     let (ending, stderr_tail) = match folder.read_outcome() {
         Some(Outcome::Ended { ending, stderr_tail }) => (ending, stderr_tail),
@@ -54,6 +68,15 @@ pub fn run(request: &Request) -> Result<Finished, Error> {
         _ => None,
     };
     Ok(Finished { ending, stdout, stderr, denial })
+}
+
+/// Tells the supervisor if the caller cancels before the script has ended.
+fn pass_on_cancellation(cancelled: &AtomicBool, folder: RunFolder, ended: &Receiver<()>) {
+    while ended.recv_timeout(CANCEL_TICK) == Err(RecvTimeoutError::Timeout) {
+        if cancelled.load(Relaxed) && folder.cancel().is_ok() {
+            return;
+        }
+    }
 }
 
 fn wait_for(mut supervisor: Command, streams: Streams) -> io::Result<Output> {

@@ -71,7 +71,7 @@ pub(super) fn supervise(
         }
         let (_measuring, stop) = mpsc::channel();
         scope.spawn(|| holdings.follow(descendants, &temp, job.limits.disk_bytes, stop));
-        let ending = watch(script, job, &gauges);
+        let ending = watch(script, folder, job, &gauges);
         // This also closes the pipes, which ends their two threads.
         descendants.kill_all(script);
         ending
@@ -90,7 +90,7 @@ pub(super) fn supervise(
 }
 
 /// Waits until the script ends or has to be ended.
-fn watch(script: Pid, job: &Job, gauges: &Gauges) -> io::Result<Ending> {
+fn watch(script: Pid, folder: RunFolder, job: &Job, gauges: &Gauges) -> io::Result<Ending> {
     let started = Instant::now();
     let script_end = process::pidfd_open(script, PidfdFlags::empty())?;
     let mut free_memory = job.limits.memory_bytes;
@@ -102,6 +102,9 @@ fn watch(script: Pid, job: &Job, gauges: &Gauges) -> io::Result<Ending> {
         }
         if parent_id() != job.caller_pid {
             return Err(io::Error::other("the caller is gone"));
+        }
+        if folder.is_cancelled() {
+            return Ok(Ending::Signalled(Signal::KILL.as_raw() as u8));
         }
         let usage = gauges.descendants.usage(job.limits.processes)?;
         let memory_bytes = usage.memory_bytes + gauges.holdings.socket_bytes();
