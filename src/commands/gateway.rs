@@ -60,6 +60,14 @@ fn report(event: Event) {
         Event::UnknownSkill(id) => {
             console::warning(format!("the settings name {id}, which the site does not list"));
         }
+        // Such a name may be the key itself, put there by a shell that expanded `$NAME`.
+        Event::UnsetVariable(name) if name.contains(char::is_lowercase) => {
+            console::warning("the settings name a variable that is not set");
+        }
+        Event::UnsetVariable(name) => {
+            let name = site::quoted(&name);
+            console::warning(format!("the settings name the variable {name}, which is not set"));
+        }
         Event::IdleTrial(id, version) => {
             console::warning(format!(
                 "the site does not serve {id} {version}, so its trial is off"

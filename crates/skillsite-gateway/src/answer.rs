@@ -10,7 +10,10 @@ use hyper::{
 use serde::Serialize;
 use serde_json::{Value, json};
 use skillsite_model::{JsonObject, Problem, ProblemCode, to_json};
-use skillsite_run::call::{Blame, Code, Failure};
+use skillsite_run::{
+    call::{Blame, Code, Failure},
+    sandbox::Denial,
+};
 use skillsite_serve::{Body, parts};
 use tokio::sync::OwnedSemaphorePermit;
 
@@ -142,8 +145,8 @@ impl From<&Failure> for Refusal {
             _ => 502,
         };
         let hint = match failure.blame() {
-            Blame::Setup if !failure.has_advice() => operator_hint(failure.code),
-            _ => &failure.hint,
+            Blame::Setup if !failure.has_advice() => operator_hint(failure),
+            _ => failure.hint.clone(),
         };
         let mut refusal = Self::own(status, failure.code.name(), failure.detail.clone(), hint);
         refusal.problem.retryable = failure.retryable;
@@ -154,21 +157,25 @@ impl From<&Failure> for Refusal {
         if let Some(status) = refusal.members.shift_remove("status") {
             refusal = refusal.with("endpoint_status", status);
         }
+        if let Some(seconds) = failure.retry_after {
+            refusal = refusal.retry_after(Duration::from_secs(seconds));
+        }
         refusal
     }
 }
 
 /// The engine's own hints speak to whoever runs it, and here that is not the agent's user.
-fn operator_hint(code: Code) -> &'static str {
-    match code {
-        Code::HostNotAllowed => {
-            "Tell the user: the gateway's operator must add that host to `allow_hosts`."
-        }
-        Code::KeyNotAllowed => {
-            "Tell the user: the gateway's operator must add that key to `allow_keys`."
-        }
-        _ => "Tell the user: only the gateway's operator can mend this. Do not ask for a key.",
-    }
+fn operator_hint(failure: &Failure) -> String {
+    let remedy = match (failure.code, &failure.denial) {
+        (Code::HostNotAllowed, _) => "must add that host to `allow_hosts`",
+        (Code::KeyNotAllowed, _) => "must add that key to `allow_keys`",
+        (_, Some(Denial::Read(_))) => "can add that path to the skill's `allow_read`",
+        (_, Some(Denial::Write(_))) => "can add that path to the skill's `allow_write`",
+        (_, Some(Denial::Network)) => "can give the skill `allow_net`",
+        (_, Some(Denial::Variable(_))) => "can add that variable to the skill's `allow_env`",
+        _ => "must mend this. Do not ask for a key",
+    };
+    format!("Tell the user: the gateway's operator {remedy}.")
 }
 
 impl From<Refusal> for Answer {

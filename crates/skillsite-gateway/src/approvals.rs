@@ -73,21 +73,29 @@ impl Approval {
         })
     }
 
-    /// What the agent is told while it cannot be used.
+    /// What the agent is told of a request that does not use it up.
     pub(crate) fn refusal(&self) -> Refusal {
-        let refusal = if self.status == Status::Rejected {
-            let hint = "Do not ask again. Tell the user.";
-            Refusal::own(403, "approval_rejected", "A person has rejected this call.", hint)
-        } else {
-            let detail =
-                format!("{} writes, so a person must approve this call.", self.write.skill);
-            let hint = format!(
-                "Ask a person to read {} and POST to it, with their own token. Then send the same \
-                 request again within five minutes, with the header `Approval: {}`.",
-                self.path(),
-                self.id
-            );
-            Refusal::own(403, "approval_required", detail, hint)
+        let header = format!("the header `Approval: {}`", self.id);
+        let refusal = match self.status {
+            Status::Pending => {
+                let detail =
+                    format!("{} writes, so a person must approve this call.", self.write.skill);
+                let hint = format!(
+                    "Ask a person to read {} and POST to it, with their own token. Then send the \
+                     same request again within five minutes, with {header}.",
+                    self.path(),
+                );
+                Refusal::own(403, "approval_required", detail, hint)
+            }
+            Status::Approved => {
+                let detail = "This call is approved, but the request does not name the approval.";
+                let hint = format!("Send the same request again, with {header}.");
+                Refusal::own(403, "approval_required", detail, hint)
+            }
+            Status::Rejected => {
+                let hint = "Do not ask again. Tell the user.";
+                Refusal::own(403, "approval_rejected", "A person has rejected this call.", hint)
+            }
         };
         refusal.with("approval", self.summary())
     }

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    env,
     sync::{Arc, Mutex},
 };
 
@@ -86,6 +87,11 @@ impl Gateway {
         for id in BTreeSet::from_iter(rules.settings.skill_ids()) {
             if !state.catalog.has_seen(id) {
                 report(Event::UnknownSkill(id.clone()));
+            }
+        }
+        for name in BTreeSet::from_iter(rules.settings.variables()) {
+            if env::var_os(name).is_none_or(|value| value.is_empty()) {
+                report(Event::UnsetVariable(name.to_owned()));
             }
         }
     }

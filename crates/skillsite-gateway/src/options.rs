@@ -37,6 +37,8 @@ pub enum Event {
     UnknownAgent(String),
     /// The settings name a skill that the site's index lacks.
     UnknownSkill(SkillId),
+    /// The settings name an environment variable that has no value.
+    UnsetVariable(String),
     /// A trial is of a version that the site does not serve, so nobody gets it.
     IdleTrial(SkillId, Version),
     /// The site has stopped answering, for this reason. What is prepared goes on working.

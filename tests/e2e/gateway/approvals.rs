@@ -10,6 +10,18 @@ use crate::harness::eventually;
 const MAIL: &str = r#"{"to":"kim@example.com","text":"Hello"}"#;
 
 #[test]
+fn an_agent_that_leaves_out_the_header_is_not_sent_to_the_person_again() {
+    let team = Team::new();
+    let gateway = team.start();
+    let [ada, pat] = ["ada", "pat"].map(|name| Holder(name, &gateway.address));
+    let approved = pat.post(&ada.ask("send-mail", MAIL), "").is(200).json();
+    let problem = refused(ada.invoke("send-mail", MAIL), 403, "approval_required");
+    let id = approved["id"].as_str().unwrap();
+    let hint = format!("Send the same request again, with the header `Approval: {id}`.");
+    assert_eq!(problem["hint"], hint);
+}
+
+#[test]
 fn a_write_is_seen_approved_and_made_once() {
     let team = Team::new();
     let gateway = team.start();

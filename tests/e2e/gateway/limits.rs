@@ -40,6 +40,16 @@ fn a_skills_quota_is_shared_by_its_agents_and_counts_only_calls_that_are_sent() 
 }
 
 #[test]
+fn an_apis_own_retry_after_reaches_the_agent() {
+    let team = Team::new();
+    team.api.script("/run/weather", [Reply::new(429, "retry-after: 900\r\n", "")]);
+    let gateway = team.start();
+    let answer = Holder("ada", &gateway.address).invoke("weather", "{}");
+    assert_eq!(answer.header("retry-after"), Some("900"));
+    assert_eq!(refused(answer, 502, "endpoint_error")["retry_after"], 900);
+}
+
+#[test]
 fn a_slow_skill_fills_only_its_own_queue() {
     let team = Team::new();
     team.add_skill("slow", "1.0.0", "method: GET, timeouts: {hard: 300s}", "");

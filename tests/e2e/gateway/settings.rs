@@ -33,6 +33,7 @@ fn a_mistake_is_told_with_its_file_line_and_cause() {
         ("#end", "[skills.weather]\nqouta = '1/day'", "line 11: unknown field `qouta`"),
         ("#end", "[skills.a]\ntrial = {version = '2.0.0', percent = 0.1}", "line 11: a trial's"),
         ("#end", "[skills.a]\nallow_read = ['absent']", "[skills.a]: cannot grant absent"),
+        ("#end", "[skills.a]\nallow_env = ['K=sesame']", "[skills.a]: a variable is granted by"),
     ] {
         team.configure("#end").project.edit("gateway.toml", old, new);
         start_fails(&team)
@@ -52,6 +53,29 @@ fn every_token_needs_a_name_and_one_role() {
         .never_says("ada-");
     team.project.write("agents.txt", "bob: bob-token\nada-token");
     start_fails(&team).says("agents.txt is not valid: token 2 has no name").never_says("ada-");
+}
+
+#[test]
+fn no_command_may_read_the_tokens_or_change_the_settings() {
+    let team = Team::new();
+    for (grant, cause) in [
+        ("allow_read = '.'", "read agents.txt"),
+        ("allow_read = 'dist/../people.txt'", "read people.txt"),
+        ("allow_write = 'people.txt'", "read people.txt"),
+        ("allow_write = 'gateway.toml'", "change gateway.toml"),
+    ] {
+        team.configure(&format!("[skills.weather]\n{grant}"));
+        start_fails(&team).says(&format!("[skills.weather]: its command could {cause}"));
+    }
+}
+
+#[test]
+fn a_variable_that_is_not_set_is_reported_at_the_start() {
+    let team = Team::new();
+    let gateway = team.configure("[skills.weather]\nallow_env = ['NO_KEY', 'sesame']").start();
+    let warnings = gateway.stderr();
+    assert!(warnings.contains("the variable NO_KEY, which is not set"), "{warnings}");
+    assert!(!warnings.contains("API_KEY") && !warnings.contains("sesame"), "{warnings}");
 }
 
 #[test]

@@ -98,8 +98,30 @@ fn a_command_reaches_only_what_the_operator_grants_its_skill() {
     team.project.ok("build");
     let gateway = team.start();
     let ada = Holder("ada", &gateway.address);
-    refused(ada.invoke("bare", "{}"), 502, "command_error");
+    let denied = refused(ada.invoke("bare", "{}"), 502, "command_error");
+    assert!(denied["hint"].as_str().unwrap().contains("`allow_read`"), "{denied}");
     assert_eq!(ada.invoke("granted", "{}").is(200).json()["result"], json!([7, "[hidden]"]));
     team.project.remove("dist");
     ada.invoke("granted", "{}").is(200);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Linux 6.12 with Landlock"]
+fn an_error_that_a_skill_declares_and_names_is_a_refusal_and_a_crash_is_not() {
+    let team = Team::new();
+    let (codes, error) =
+        ("error_codes: {NO_CITY: Ask again, 1: Give up}", r#"{"error":"NO_CITY"}"#);
+    team.add_skill("weather", "1.0.0", "method: GET", codes);
+    team.api.script("/run/weather", [Reply::ok(error), Reply::new(500, "", error)]);
+    team.project.skill("tool", &format!("command: {{script: a.sh}}\nside_effects: none\n{codes}"));
+    team.project.write("skills/tool/a.sh", format!("grep -q crash || echo '{error}'; exit 1"));
+    team.project.ok("build");
+    let gateway = team.start();
+    let ada = Holder("ada", &gateway.address);
+    for (skill, code) in [("weather", "endpoint_error"), ("tool", "command_error")] {
+        assert_eq!(refused(ada.invoke(skill, "{}"), 422, code)["hint"], "Ask again");
+        refused(ada.invoke(skill, r#"{"crash":1}"#), 502, code);
+        assert_eq!(ada.get(&format!("/skills/{skill}/health")).json()["availability"], 0.5);
+    }
 }

@@ -91,15 +91,36 @@ impl Settings {
         let folder = path.parent().unwrap_or(path);
         settings.agent_tokens = folder.join(&settings.agent_tokens);
         settings.person_tokens = settings.person_tokens.map(|tokens| folder.join(tokens));
-        for (id, skill) in &mut settings.skills {
+        for skill in settings.skills.values_mut() {
             for granted in skill.allow_read.iter_mut().chain(&mut skill.allow_write) {
                 *granted = folder.join(&*granted);
             }
-            if let Err(cause) = skill.sandbox_grants().resolved() {
-                return Err(Error::invalid(path, format!("[skills.{id}]: {cause}")));
-            }
+        }
+        for (id, skill) in &settings.skills {
+            settings
+                .check_reach(skill, path)
+                .map_err(|cause| Error::invalid(path, format!("[skills.{id}]: {cause}")))?;
         }
         Ok(settings)
+    }
+
+    /// An agent chooses a command's input, so whatever the command reaches, the agent may too. With
+    /// a person's token, or settings of its own, it could approve its own writes.
+    fn check_reach(&self, skill: &SkillSettings, own_path: &Path) -> Result<(), String> {
+        let grants = skill.sandbox_grants().resolved().map_err(|cause| cause.to_string())?;
+        let for_writing = sandbox::Grants { read: Vec::new(), ..grants.clone() };
+        let mut guarded = vec![("read", &grants, self.agent_tokens.as_path())];
+        guarded.extend(self.person_tokens.as_deref().map(|path| ("read", &grants, path)));
+        guarded.push(("change", &for_writing, own_path));
+        for (verb, grants, path) in guarded {
+            if path.canonicalize().is_ok_and(|resolved| grants.covers(&resolved)) {
+                let path = path.display();
+                return Err(format!(
+                    "its command could {verb} {path}; grant a folder without that"
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// When the last of the agent's grants for the skill expires, which may be in the past.
@@ -120,6 +141,12 @@ impl Settings {
     pub(crate) fn skill_ids(&self) -> impl Iterator<Item = &SkillId> {
         let granted = self.grants.iter().flat_map(|grant| &grant.skills);
         granted.filter_map(SkillPattern::id).chain(self.skills.keys())
+    }
+
+    /// The environment variables that are named anywhere.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = &str> {
+        let of_commands = self.skills.values().flat_map(|skill| &skill.allow_env);
+        self.allow_keys.iter().map(|key| key.0.variable()).chain(of_commands.map(String::as_str))
     }
 
     /// How long a listing of the site is believed.
@@ -157,9 +184,9 @@ impl Settings {
         }
     }
 
-    /// What the skill's command may use.
+    /// What the skill's command may use. Only its timeout bounds its time, as for an endpoint.
     pub(crate) fn sandbox_limits(&self, id: &SkillId) -> sandbox::Limits {
-        let mut limits = sandbox::Limits::DEFAULT;
+        let mut limits = sandbox::Limits { time: Duration::MAX, ..sandbox::Limits::DEFAULT };
         if let Some(mebibytes) = self.skills.get(id).and_then(|skill| skill.max_memory) {
             limits.memory_bytes = mebibytes.0 as u64 * MEBIBYTE;
         }
@@ -175,5 +202,17 @@ impl SkillSettings {
             network: self.allow_net,
             variables: self.allow_env.clone(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sandbox_does_not_cut_a_declared_timeout_short() {
+        let settings: Settings = toml::from_str("agent_tokens = 'agents.txt'").unwrap();
+        let limits = settings.sandbox_limits(&"report".parse().unwrap());
+        assert!(limits.time >= Duration::from_hours(1));
     }
 }
