@@ -31,7 +31,7 @@ fn a_damaged_dist_is_refused_with_the_name_of_the_file() {
         project.write(&path, good);
     }
     project.remove("dist/browse").remove("dist/skills");
-    refusal().says("browse/index.html").says("browse/site.css").says(" more\n");
+    refusal().says("browse/calculator/index.html").says("browse/feed.xml").says(" more\n");
     project.edit("dist/manifest.json", "\"index.json\"", "\"../index.json\"");
     refusal().says("manifest.json");
     project.edit("dist/manifest.json", "\"format\":1", "\"format\":2");
