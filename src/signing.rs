@@ -8,7 +8,6 @@ use std::{
 };
 
 use skillsite_client::read_text;
-use skillsite_model::layout;
 use skillsite_sign::{Error, Handovers, PrivateKey, PublicKey, Signer};
 
 use crate::failure::{Failure, Outcome};
@@ -69,11 +68,6 @@ pub(crate) fn handovers(source: &Path) -> Outcome<Handovers> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Handovers::default()),
         Err(error) => Err(error.into()),
     }
-}
-
-/// Whether the folder holds a dist that was built with a key.
-pub(crate) fn is_signed_dist(folder: &Path) -> bool {
-    fs_err::read(folder.join(layout::INDEX)).is_ok_and(|index| skillsite_sign::is_signed(&index))
 }
 
 pub(crate) fn unusable(origin: impl Display, cause: Error) -> Failure {

@@ -79,7 +79,6 @@ pub(crate) fn run(args: Args) -> Outcome {
     let project = args.source.open(Purpose::Build(overrides))?;
     let signer = signing::signer(args.sign.as_deref(), &project.root)?;
     let key = signer.as_ref().map(Signer::public_key);
-    let was_signed = signing::is_signed_dist(&project.out);
     let project = project.signed_by(signer);
     let unreleased = if args.drafts { Unreleased::AsDraft } else { Unreleased::Refused };
     let invalid = if args.skip_invalid { InvalidSkills::Skip } else { InvalidSkills::Refuse };
@@ -106,12 +105,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         report.written.len(),
         count(report.files, "file"),
     ));
-    match key {
-        Some(key) => console::note(format!("Signed with {}", key.fingerprint())),
-        None if was_signed => console::warning(
-            "the site was signed and this build is not, so clients that know its key will refuse it",
-        ),
-        None => {}
+    if let Some(key) = key {
+        console::note(format!("Signed with {}", key.fingerprint()));
     }
     print_advice(&build.catalog, &project.root);
     Ok(())
@@ -152,6 +147,10 @@ fn failure(error: Error, project: &Project) -> Failure {
         Error::Audience(_, AudienceError::Needs(_)) => Failure::new(error).hint(
             "add what they need to the audience's `skills`, or retire the versions that need it",
         ),
+        Error::Audience(_, AudienceError::UnknownTag { .. }) => Failure::new(error).hint(
+            "add it to `tags` in a skill's header and release that, or list ids under the \
+             audience's `skills`",
+        ),
         Error::Audience(ref name, AudienceError::Discloses(key)) => {
             let hint = format!("give [audiences.{name}] a `{key}` of its own");
             Failure::new(error).hint(hint)
@@ -166,7 +165,11 @@ fn refusal(refused: RefusedOutput) -> Failure {
         RefusedOutput::OverSources(..) => "choose another folder with --out",
         RefusedOutput::NotADist(_) => "choose another folder with --out, or empty it",
         RefusedOutput::OtherAudience(..) => {
-            "name that audience with --audience, or choose another folder with --out"
+            "name that audience with --audience, choose another folder with --out, or remove this one"
+        }
+        RefusedOutput::OtherKey(..) => {
+            "pass that key as --sign, or name its successor with `skillsite hand-over`; \
+             if the key is lost or the site was never published, remove its folder"
         }
         RefusedOutput::InTheWay(_) => "move it, or turn that output off under [outputs]",
         RefusedOutput::ReplacesRelease(..) | RefusedOutput::DropsRelease(..) => {

@@ -42,6 +42,9 @@ pub enum RefusedOutput {
     /// It was built for this audience, and the build is for another or for everyone.
     #[error("{} is the site of the audience `{}`", .0.display(), .1)]
     OtherAudience(PathBuf, String),
+    /// It is signed by the key with this fingerprint, and the build has neither it nor a successor.
+    #[error("{} is signed by {}, and its clients would refuse a build without that key", .0.display(), .1)]
+    OtherKey(PathBuf, String),
     /// A file of the user's stands where one of ours belongs.
     #[error("{} was not written by skillsite and is in the way", .0.display())]
     InTheWay(PathBuf),

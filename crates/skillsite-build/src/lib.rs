@@ -54,6 +54,7 @@ pub fn build(
     dist.is_scratch = options.is_preview;
     if mode == Mode::Write && !options.is_preview {
         dist.check_audience(options.audience.as_deref())?;
+        dist.check_key(options.signer.as_deref())?;
         dist.check_releases(catalog, options.date)?;
     }
     let pipeline = Pipeline::new(site);

@@ -19,6 +19,7 @@ const LAST_LINE_END: &[u8] = b"\"}";
 #[derive(Debug)]
 pub struct Signer {
     key: PrivateKey,
+    former_keys: Vec<PublicKey>,
     /// The `handovers` field as JSON with its comma, or nothing.
     handovers: String,
 }
@@ -44,16 +45,22 @@ struct SignedFields {
 impl Signer {
     /// Fails unless the handovers, if there are any, lead to the key.
     pub fn new(key: PrivateKey, handovers: &Handovers) -> Result<Self, Error> {
-        handovers.former_keys(key.public())?;
+        let former_keys = handovers.former_keys(key.public())?;
         if handovers.is_empty() {
-            return Ok(Self { key, handovers: String::new() });
+            return Ok(Self { key, former_keys, handovers: String::new() });
         }
-        Ok(Self { key, handovers: format!("\"handovers\":{},", serde_json::json!(handovers)) })
+        let handovers = format!("\"handovers\":{},", serde_json::json!(handovers));
+        Ok(Self { key, former_keys, handovers })
     }
 
     /// The key that verifies its files.
     pub fn public_key(&self) -> PublicKey {
         self.key.public()
+    }
+
+    /// Whether a client that trusts `trusted` accepts its files.
+    pub fn is_accepted_under(&self, trusted: PublicKey) -> bool {
+        trusted == self.public_key() || self.former_keys.contains(&trusted)
     }
 
     /// Signs the file for `path`. `json` is an object on one line, with at least one field.

@@ -34,7 +34,7 @@ fn a_lock_of_format_1_is_restored_exactly_and_left_as_it_is() {
 fn a_restore_pins_a_key_even_in_a_lock_of_format_1() {
     let project = site_with_a_dependency();
     super::signing::write_key(&project, "key");
-    project.write(LOCK, FORMAT_1).ok("build --sign key").ok("install").ok("build");
+    project.write(LOCK, FORMAT_1).ok("build --sign key").ok("install").remove("dist").ok("build");
     project.run("install").fails().says("it is not signed");
 }
 

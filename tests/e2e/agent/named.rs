@@ -152,7 +152,7 @@ fn each_site_is_held_to_its_own_key_however_it_is_given() {
     // Neither a new user nor the project can make the site pass with another key.
     project.remove(".home/.local");
     write_key(&publishers[1], "team");
-    publishers[1].ok("build --sign team");
+    publishers[1].remove("dist").ok("build --sign team");
     project.ok(&format!("site add vendor {} --key team.pub", hosts[1].url()));
     for args in ["get vendor translate", &format!("install {} translate", hosts[1].url())] {
         project.run(args).fails().says("tampered");

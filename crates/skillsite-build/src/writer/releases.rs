@@ -8,6 +8,7 @@ use skillsite_model::{
     Date, SkillId, VersionList,
     layout::{self, DistPath, SkillPart},
 };
+use skillsite_sign::Signer;
 
 use super::dist::Dist;
 use crate::error::RefusedOutput;
@@ -21,6 +22,19 @@ impl Dist {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Refuses to drop or swap the key of a signed site, which would lock out all its clients.
+    pub(crate) fn check_key(&self, signer: Option<&Signer>) -> Result<(), RefusedOutput> {
+        // A missing or damaged index names no key, and a build is how it is mended.
+        let index = fs_err::read(self.root.join(layout::INDEX)).unwrap_or_default();
+        let Ok(Some(seal)) = skillsite_sign::verify(layout::INDEX, &index) else {
+            return Ok(());
+        };
+        if signer.is_some_and(|signer| signer.is_accepted_under(seal.key)) {
+            return Ok(());
+        }
+        Err(RefusedOutput::OtherKey(self.root.clone(), seal.key.fingerprint()))
     }
 
     /// Refuses to replace a released version, to drop one and so free its number, or to undo its

@@ -59,7 +59,11 @@ fn a_forgery_whose_hashes_all_agree() {
 fn a_forgery_that_is_signed_with_another_key() {
     let (project, host) = signed_site();
     let attack = || {
-        project.skill("chart", "version: 1.0.1").ok("release").ok("build --sign other");
+        project
+            .skill("chart", "version: 1.0.1")
+            .ok("release")
+            .remove("dist")
+            .ok("build --sign other");
     };
     refused_by_all(&project, &host, attack, "it is signed by SHA256:");
 }
@@ -69,7 +73,7 @@ fn a_planted_version() {
     let (project, host) = signed_site();
     let client = client_of(&host);
     let genuine = project.read(&format!("dist/{LIST}"));
-    project.skill("chart", "version: 1.1.0").ok("release").ok("build --sign other");
+    project.skill("chart", "version: 1.1.0").ok("release").remove("dist").ok("build --sign other");
     let planted = project.read(&format!("dist/{LIST}"));
 
     // Its files are on the host, and the signed list does not name it.
@@ -99,7 +103,7 @@ fn the_signed_files_of_another_skill() {
 fn a_stripped_signature() {
     let (project, host) = signed_site();
     let attack = || {
-        project.run("build").ok().says("was signed and this build is not");
+        project.remove("dist").ok("build");
     };
     refused_by_all(&project, &host, attack, "it is not signed");
 }

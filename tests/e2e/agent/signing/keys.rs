@@ -21,11 +21,11 @@ fn the_lock_pins_the_key_and_a_restore_leaves_it_as_it_is() {
 #[test]
 fn a_site_that_starts_to_sign_is_pinned_by_the_next_install() {
     let (project, host) = signed_site();
-    project.ok("build");
+    project.remove("dist").ok("build");
     let client = client_of(&host);
     project.ok("build --sign key");
     client.ok("install");
-    project.ok("build");
+    project.remove("dist").ok("build");
     refused(&clone_of(&client), &host, "install", "it is not signed");
 }
 
@@ -54,7 +54,7 @@ fn a_given_key_replaces_one_taken_on_trust_but_not_the_locks() {
     let locked = client_of(&host);
     let reader = Project::new();
     on(&reader, &host, "get SITE chart").ok();
-    project.ok("build --sign other");
+    project.remove("dist").ok("build --sign other");
     for client in [&locked, &reader] {
         client.write("other.pub", project.read("other.pub"));
     }
@@ -107,7 +107,7 @@ fn a_stranger_cannot_hand_the_site_over() {
     let (project, host) = signed_site();
     let client = client_of(&host);
     write_key(&project, "third");
-    project.ok("hand-over third.pub --sign other").ok("build --sign third");
+    project.ok("hand-over third.pub --sign other").remove("dist").ok("build --sign third");
     refused(&client, &host, "install", "it is signed by");
 }
 

@@ -10,8 +10,24 @@ fn the_same_key_gives_the_same_site_however_it_is_handed_in() {
     Run::of(project.command(&["build", "--check"]).env("SKILLSITE_SIGNING_KEY", &pasted)).ok();
     project.write("saved", format!("\u{FEFF}{pasted}")).ok("build --check --sign saved");
 
+    project.remove("dist");
     let unset_secret = Run::of(project.command(&["build"]).env("SKILLSITE_SIGNING_KEY", ""));
     unset_secret.ok().never_says("Signed with");
+}
+
+#[test]
+fn a_signed_site_is_replaced_only_under_its_key_or_a_successor() {
+    let (project, _host) = signed_site();
+    let before = project.files("dist");
+    project.skill("chart", "version: 1.1.0").ok("release");
+    for build in ["build", "build --sign other"] {
+        project.run(build).fails().says("dist is signed by SHA256:").says("hand-over");
+        assert!(project.files("dist") == before);
+    }
+    project.ok("hand-over other.pub --sign key").ok("build --sign other");
+    project.remove("skills/.handovers").run("build --sign key").fails().says("is signed by");
+
+    project.edit("dist/index.json", "chart", "damaged").ok("build --sign other").ok("verify dist");
 }
 
 #[test]
@@ -107,7 +123,7 @@ fn the_documented_check_needs_no_skillsite() {
         assert_ne!(check().code, Some(0), "{path}");
         project.remove("dist").ok("build --sign site-key");
     }
-    project.ok("build --sign other");
+    project.remove("dist").ok("build --sign other");
     assert_ne!(check().code, Some(0));
 
     let locked = ["-t", "ed25519", "-N", "a passphrase", "-f", "locked"];

@@ -11,7 +11,7 @@ fn a_sound_site_passes_on_a_host_on_a_server_and_in_a_folder() {
     release_chart(&project, "3.0.0");
     project.ok("retire chart@1.0.0").ok("retire report").remove("skills/report");
     for (build, signature) in [("build", "not signed"), ("build --sign key", "signed by")] {
-        project.ok(build);
+        project.remove("dist").ok(build);
         let server = project.serve("");
         for site in ["dist".to_owned(), host.url(), server.url()] {
             project.run(&format!("verify {site}")).ok().says(signature).says("matches the ledger");
@@ -38,7 +38,7 @@ fn any_file_that_the_host_alters_or_drops_is_named() {
 #[test]
 fn a_swapped_skill_file_on_an_unsigned_site_is_caught_by_the_ledger() {
     let (project, host) = signed_site();
-    project.ok("build");
+    project.remove("dist").ok("build");
     forge_consistently(&project);
     // Nothing on the site itself betrays it.
     on(&project, &host, "verify SITE --no-ledger").ok();
@@ -50,7 +50,7 @@ fn a_swapped_skill_file_on_an_unsigned_site_is_caught_by_the_ledger() {
 fn packages_that_differ_from_the_skills_own_files_are_caught() {
     let (project, host) = signed_site();
     let hash = || skillsite_model::Sha256::of(project.read("dist/packages.json").as_bytes());
-    project.ok("build");
+    project.remove("dist").ok("build");
     let before = hash();
     project.edit("dist/packages.json", "notes.md", "other.md");
     project.edit("dist/manifest.json", &before.to_string(), &hash().to_string());
@@ -73,7 +73,7 @@ fn a_site_that_is_ahead_of_the_ledger_or_behind_it_is_reported() {
 #[test]
 fn an_unsigned_index_is_held_to_the_documents() {
     let (project, host) = signed_site();
-    project.ok("build").edit("dist/index.json", "Do chart", "Do other");
+    project.remove("dist").ok("build").edit("dist/index.json", "Do chart", "Do other");
     on(&project, &host, "verify SITE")
         .fails()
         .says("does not describe the latest version of chart");
