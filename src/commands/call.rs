@@ -8,8 +8,7 @@ use std::{
 };
 
 use serde_json::json;
-use skillsite_client::install::Named;
-use skillsite_model::{Document, SkillRef, to_json};
+use skillsite_model::{Document, to_json};
 use skillsite_run::{
     call::{self, Call, Callable, Code, Consent, Log, Options, Progress},
     remembered::{Lifetime, Subject},
@@ -18,7 +17,7 @@ use skillsite_run::{
 use super::{
     consent::{self, CallArgs},
     run::{SandboxArgs, denial_hint, limit_flag},
-    site::{self, SiteArgs, hints},
+    site::{self, Runnable, SiteArgs, hints},
 };
 use crate::{
     console,
@@ -49,9 +48,9 @@ pub(crate) struct Args {
     sandbox: SandboxArgs,
     #[command(flatten)]
     site: SiteArgs,
-    /// The skill, and an npm range of versions [default: the latest]
+    /// The skill, and an npm range of versions [default: the locked version, or else the latest]
     #[arg(value_name = "ID[@RANGE]", help_heading = None)]
-    skill: Named,
+    skill: Runnable,
 }
 
 /// The argument itself, or the text of the file that it names as `@FILE`.
@@ -78,12 +77,8 @@ fn headers(arguments: &[String]) -> Outcome<Vec<(String, String)>> {
 pub(crate) fn run(args: Args) -> Outcome {
     let (input, headers) = (text_of(&args.input)?, headers(&args.header)?);
     let sites = args.site.open()?;
-    let (site, skill) = site::read(&sites, |sites| {
-        let (site, id) = sites.find(&args.skill.name).inspect_err(print_site_error)?;
-        let wanted = SkillRef { id, range: args.skill.range.clone() };
-        Ok((site, site.skill(&wanted).inspect_err(print_site_error)?))
-    })?;
-    let skill = &skill.document;
+    let (site, document) = args.skill.fetch(&sites, print_site_error)?;
+    let skill = &document;
     site::warn_if_deprecated(&skill.id, &skill.version, skill.deprecated.as_ref());
     let mut log = args.log.as_deref().filter(|_| !args.dry_run).map(Log::open).transpose()?;
 

@@ -2,9 +2,8 @@
 
 use std::{env, ffi::OsString, time::Duration};
 
-use skillsite_client::install::Named;
 use skillsite_model::{
-    Document, RelativePath, SkillRef,
+    Document, RelativePath,
     text::{nearest, shell_word},
 };
 use skillsite_run::{
@@ -16,7 +15,7 @@ use skillsite_run::{
 
 use super::{
     consent::{self, ReachArgs},
-    site::{self, Access, Operand},
+    site::{self, Access, Operand, Runnable},
 };
 use crate::failure::{Failure, Outcome};
 
@@ -36,6 +35,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     access: Access,
     /// A site's name, URL or dist folder, which may be left out; then the skill and its range
+    /// [default: the locked version, or else the latest]
     #[arg(value_name = "[SITE] ID[@RANGE]", required = true, help_heading = None)]
     operands: Vec<String>,
     /// A file of the skill, and its arguments
@@ -85,10 +85,7 @@ impl SandboxArgs {
 pub(crate) fn run(args: Args) -> Outcome {
     let (operand, wanted) = site_and_skill(&args.operands)?;
     let sites = args.access.select(operand.as_ref())?.open()?;
-    let (site, fetched) = site::read_owner(&sites, &wanted.name, |site, id| {
-        site.skill(&SkillRef { id: id.clone(), range: wanted.range.clone() })
-    })?;
-    let document = fetched.document;
+    let (site, document) = wanted.fetch(&sites, |_| {})?;
     site::warn_if_deprecated(&document.id, &document.version, document.deprecated.as_ref());
     let script = find_script(&document, &args.command_line[0].to_string_lossy())?;
 
@@ -130,7 +127,7 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 /// clap can skip only the last operand but one, and here the script comes last.
-fn site_and_skill(operands: &[String]) -> Outcome<(Option<Operand>, Named)> {
+fn site_and_skill(operands: &[String]) -> Outcome<(Option<Operand>, Runnable)> {
     let (site, skill) = match operands {
         [skill] => (None, skill),
         [site, skill] => (Some(site.parse().map_err(Failure::usage)?), skill),

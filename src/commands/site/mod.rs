@@ -5,6 +5,7 @@ mod access;
 pub(crate) mod hints;
 mod manage;
 mod operand;
+mod runnable;
 mod selection;
 pub(crate) mod table;
 mod trust;
@@ -21,6 +22,7 @@ use crate::{
 pub(crate) use access::{Access, SiteArgs, header_value, hide_cache_flag};
 pub(crate) use manage::{Args, run};
 pub(crate) use operand::Operand;
+pub(crate) use runnable::Runnable;
 pub(crate) use selection::{Selection, read, read_owner, warn_of_left_out};
 
 const MAX_LISTED_VERSIONS: usize = 20;

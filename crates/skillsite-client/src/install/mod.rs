@@ -47,7 +47,7 @@ pub use error::{Error, Result};
 pub use lock::LOCK_FILE;
 pub use names::Named;
 pub use outdated::{Outdated, Survey, outdated};
-pub use pins::locked_sites;
+pub use pins::{locked_sites, locked_version};
 pub use project::{Project, Scope};
 pub use report::{Action, Change, Notice, Report, Role};
 pub use request::{Follow, Request, Target, Writes};
