@@ -34,6 +34,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
+    if args.id.contains('@') {
+        let failure = Failure::usage("`diff` takes its versions as separate arguments");
+        return Err(failure.hint("write `skillsite diff ID FROM TO`, such as `diff notes 1.0.0 2`"));
+    }
     let mut selection = args.access.select(args.site.as_ref())?;
     selection.options.on_download = Some(progress::downloads());
     let target = args.folders.target();
@@ -80,9 +84,12 @@ fn render(diff: &Diff) -> String {
             push_line(&mut out, Style::new(), &format!("  {version} {summary}"));
         }
     }
+    for (version, note) in &diff.notes {
+        push_line(&mut out, Style::new(), &format!("  {version} note: {}", text::one_line(note)));
+    }
     match diff.contract.as_deref() {
         Some("") if diff.from.is_none() => {}
-        Some("") => out += "\nThe contract is unchanged.\n",
+        Some("") => out += "\nIts declared inputs, outputs and permissions are unchanged.\n",
         Some(hunks) => {
             out.push('\n');
             push_line(&mut out, HEADING, "The contract:");

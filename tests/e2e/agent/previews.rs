@@ -92,3 +92,17 @@ fn a_diff_spells_out_what_would_steer_a_terminal() {
     super::forge(&project, "chart", "1.1.0", &old.to_string(), &hash.to_string());
     project.run("diff chart").ok().prints("+a\\u{1b}[2Jb\\rc\\u{202e}\n");
 }
+
+#[test]
+fn a_diff_has_the_notes_of_the_releases_that_it_spans() {
+    let project = Project::new();
+    for (version, note) in [("1.0.0", "First"), ("1.1.0", "Second"), ("1.2.0", "Third")] {
+        project.skill("tool", &format!("version: {version}")).write("skills/tool/news.md", version);
+        project.ok(&format!("release -m {note}"));
+    }
+    project.ok("build").ok("install dist tool@1.0.0");
+    let whole = project.run("diff tool").ok().never_says("First");
+    whole.prints("  1.1.0 note: Second\n  1.2.0 note: Third\n");
+    project.run("diff tool 1.0.0 1.1.0").ok().never_says("Third");
+    project.run("diff tool@1.1.0").exits(2).says("diff ID FROM TO");
+}

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use skillsite_model::{Change, Document, Range, RelativePath, SkillId, Version};
+use skillsite_model::{Change, Document, Range, RelativePath, SkillId, Version, VersionEntry};
 
 use super::{
     Error, Network, Result, Target, choose::choose, folder::Folder, lock::Lock, names,
@@ -43,6 +43,8 @@ pub struct Diff {
     pub from: Option<Version>,
     /// The newer side.
     pub to: Version,
+    /// What the author said of the releases after `from`, up to `to`, oldest first.
+    pub notes: Vec<(Version, String)>,
     /// What the site says of each release after `from`, up to `to`. Breaking changes come first.
     pub summary: Vec<(Version, Change)>,
     /// The hunks of a unified diff of the contract, as JSON. None if the older version is retired,
@@ -116,16 +118,17 @@ pub fn diff(comparison: &Comparison, options: &Options) -> Result<Diff> {
         let (before, after) = (old_files.remove(&path), new_files.remove(&path));
         files.push(compare_file(path, before, after));
     }
-    let (old_contract, summary) = match &old {
+    let (old_contract, releases) = match &old {
         Some(old) => (
             old.document.as_ref().map(contract),
-            summary(&id, site, &old.entry.version, &new.entry.version, &sites)?,
+            releases_between(&id, site, &old.entry.version, &new.entry.version, &sites)?,
         ),
         None => (Some(String::new()), Vec::new()),
     };
     let contracts = old_contract.zip(new.document.as_ref().map(contract));
     Ok(Diff {
-        summary,
+        notes: notes(&releases),
+        summary: summary(&releases),
         contract: contracts.map(|(old, new)| hunks(&old, &new)),
         from: old.map(|old| old.entry.version),
         to: new.entry.version,
@@ -184,18 +187,28 @@ fn contract(document: &Document) -> String {
     skillsite_diff::contract(&document.definition, &document.extra)
 }
 
-fn summary(
+/// The releases after `from`, up to `to`, oldest first.
+fn releases_between(
     id: &SkillId,
     site: &Address,
     from: &Version,
     to: &Version,
     sites: &Sites,
-) -> Result<Vec<(Version, Change)>> {
+) -> Result<Vec<VersionEntry>> {
     let list = sites.listing(site, id)??;
+    let between = list.versions.iter().rev().filter(|it| it.version > *from && it.version <= *to);
+    Ok(between.cloned().collect())
+}
+
+fn notes(releases: &[VersionEntry]) -> Vec<(Version, String)> {
+    releases.iter().filter_map(|it| Some((it.version.clone(), it.note.clone()?))).collect()
+}
+
+fn summary(releases: &[VersionEntry]) -> Vec<(Version, Change)> {
     let mut summary = Vec::new();
-    for entry in list.versions.iter().rev().filter(|it| it.version > *from && it.version <= *to) {
+    for entry in releases {
         summary.extend(entry.changes.iter().map(|it| (entry.version.clone(), it.clone())));
     }
     summary.sort_by_key(|(_, change)| !change.breaking);
-    Ok(summary)
+    summary
 }
