@@ -1,7 +1,10 @@
 //! The command line. Each command's flags are defined beside its code, and feed the help, the
 //! manual page and the completions alike.
 
-use clap::{Parser, Subcommand};
+use clap::{
+    Parser, Subcommand,
+    error::{ContextKind, ContextValue},
+};
 
 use crate::{commands::*, failure::Outcome};
 
@@ -14,6 +17,33 @@ use crate::{commands::*, failure::Outcome};
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
+}
+
+/// Commands that other package managers have, and what does their job here.
+const EQUIVALENTS: [(&str, &str); 7] = [
+    ("add", "install"),
+    ("login", "site add"),
+    ("publish", "release"),
+    ("remove", "install --remove"),
+    ("uninstall", "install --remove"),
+    ("update", "install --update"),
+    ("upgrade", "install --update"),
+];
+
+impl Cli {
+    /// Parses the arguments, or exits with the help or a usage error.
+    pub(crate) fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|error| suggest_equivalent(error).exit())
+    }
+}
+
+/// clap suggests by spelling, which takes `update` for `outdated`.
+fn suggest_equivalent(mut error: clap::Error) -> clap::Error {
+    let typed = std::env::args_os().nth(1).unwrap_or_default();
+    if let Some((_, command)) = EQUIVALENTS.iter().find(|(word, _)| typed == *word) {
+        error.insert(ContextKind::SuggestedSubcommand, ContextValue::String((*command).to_owned()));
+    }
+    error
 }
 
 #[derive(Subcommand)]

@@ -13,8 +13,6 @@ mod signing;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 // A build makes many small allocations on every core, which the system allocator serialises.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -23,7 +21,7 @@ fn main() -> ExitCode {
     if let Some(code) = skillsite_run::sandbox::act_as_helper() {
         return code;
     }
-    match cli::Cli::parse().command.run() {
+    match cli::Cli::from_arguments().command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }

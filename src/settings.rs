@@ -99,6 +99,11 @@ impl Settings {
         Self::read(Path::new(FILE))
     }
 
+    /// Whether some teams get sites of their own.
+    pub fn has_audiences(&self) -> bool {
+        !self.audiences.is_empty()
+    }
+
     fn read(file: &Path) -> Result<Self, Error> {
         let bytes = match fs_err::read(file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),

@@ -153,7 +153,7 @@ pub(super) fn describe(released: &Released) -> String {
         None => format!("{id} {version} (first release)"),
     }];
     if previous.is_none() {
-        lines.extend(files.iter().map(|path| format!("  takes in {}", one_line(path.as_str()))));
+        lines.extend(files.iter().map(|path| format!("  includes {}", one_line(path.as_str()))));
     }
     for change in changes {
         lines.push(format!(

@@ -62,7 +62,12 @@ pub(crate) fn run(mut args: Args) -> Outcome {
         for fault in faults.iter().take(MAX_NAMED) {
             console::error(site::quoted(fault));
         }
-        return Err(Failure::new(format!("{} has {}", args.site, count(faults.len(), "fault"))));
+        let failure = Failure::new(format!("{} has {}", args.site, count(faults.len(), "fault")));
+        let expected_all_skills = ledger.is_some_and(|(project, _)| project.audience.is_none());
+        if expected_all_skills && Settings::load()?.has_audiences() {
+            return Err(failure.hint("if it is the site of an audience, name that with --audience"));
+        }
+        return Err(failure);
     }
 
     let signature = match key {

@@ -1,14 +1,23 @@
 //! What to do about the client's errors, in terms of this program's commands and flags.
 
 use skillsite_client::{Denial, Error};
-use skillsite_model::text::shell_word;
+use skillsite_model::{ProblemCode, text::shell_word};
 
 /// What to do next, where there is something to say.
 pub(crate) fn for_error(error: &Error) -> Option<String> {
     let hint = match error {
+        // The site's own hint is for a reader of its JSON.
+        Error::Problem(problem)
+            if problem.code == ProblemCode::UnknownSkill && problem.nearest.is_empty() =>
+        {
+            "Find a skill with `skillsite search` or `skillsite list`. If none fits, ask the user."
+        }
         Error::Problem(problem) => &problem.hint,
         Error::Ambiguous { sites, .. } => {
             return Some(format!("say which, with {} as SITE", sites.join(" or ")));
+        }
+        Error::UnknownOwner { cause, .. } if matches!(**cause, Error::NoSite { .. }) => {
+            "give the site that has the skill as SITE; or check the address that `site list` shows"
         }
         Error::UnknownOwner { cause, .. } => {
             let remedy = for_error(cause).map(|hint| format!("; or {hint}")).unwrap_or_default();
@@ -42,7 +51,9 @@ fn for_denial(denial: &Denial) -> String {
             "the token is not sent on to {target}; if the site has moved, use its new address"
         ),
         Denial::TokenRejected => {
-            "the site rejected the token; ask its operator for another".to_owned()
+            "the site rejected the token; check that the address is the one that the token is for, \
+             or ask its operator for another"
+                .to_owned()
         }
         Denial::TokenWithheld(site) => format!(
             "the token was withheld, as it goes only to a site that you name; if it is for this \

@@ -106,7 +106,7 @@ fn add(args: &Add, named: &NamedSites) -> Outcome {
         console::note(format!("Kept the login for {address} in {}", Keyring::file()?.display()));
     }
     named.add(&NamedSite { name: name.clone(), address: address.clone(), key, owner })?;
-    console::note(format!("Named {address} {name} in {}", named.file(owner)?.display()));
+    console::note(format!("Added the site {name} ({address}) to {}", named.file(owner)?.display()));
     Ok(())
 }
 

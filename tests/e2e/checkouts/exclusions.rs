@@ -19,7 +19,7 @@ fn backups_and_editors_folders_are_left_out_and_a_first_release_names_the_rest()
     ] {
         project.write(&format!("skills/notes/{name}"), "x");
     }
-    project.run("release").ok().prints("notes 1.0.0 (first release)\n  takes in bakery.md\n");
+    project.run("release").ok().prints("notes 1.0.0 (first release)\n  includes bakery.md\n");
     assert_eq!(published(project.ok("build"), "notes"), ["bakery.md"]);
 }
 

@@ -89,7 +89,7 @@ fn a_clone_that_lacks_a_kept_file_does_not_release_without_it() {
     project.write("skillsite.toml", "keep = ['skills/notes/a.json']");
     project.run("release").fails().says("write `notes/a.json`");
     project.write("skillsite.toml", "keep = ['./notes/a.json']");
-    project.run("release").ok().prints("takes in a.json");
+    project.run("release").ok().prints("includes a.json");
     commit(&project);
     clone(&project, "--quiet").run("release").fails().says("git add --force");
 
