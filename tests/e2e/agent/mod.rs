@@ -27,7 +27,7 @@ mod places;
 mod previews;
 mod reading;
 pub(crate) mod signing;
-mod stdio;
+pub(crate) mod stdio;
 mod updates;
 mod user_files;
 

@@ -13,13 +13,13 @@ use crate::{
     harness::{Project, Run, eventually, repository},
 };
 
-pub(super) struct Session {
+pub(crate) struct Session {
     process: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Session {
-    pub(super) fn start(project: &Project, args: &[&str]) -> Self {
+    pub(crate) fn start(project: &Project, args: &[&str]) -> Self {
         Self::of(&mut project.command(&[&["mcp"], args].concat()))
     }
 
@@ -62,7 +62,7 @@ impl Session {
     }
 
     /// The text that a tool gives.
-    pub(super) fn call(&mut self, name: &str, arguments: Value) -> String {
+    pub(crate) fn call(&mut self, name: &str, arguments: Value) -> String {
         let answer = self.ask("tools/call", json!({"name": name, "arguments": arguments}));
         answer["result"]["content"][0]["text"].as_str().unwrap().to_owned()
     }

@@ -2,7 +2,8 @@
 
 use std::{fs, path::Path, process::Command};
 
-use crate::harness::{Project, Run, Server, repository};
+use super::journey;
+use crate::harness::{Project, Run, repository};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -28,37 +29,16 @@ fn install(project: &Project, source: &[&str]) {
     Run::of(cargo.args(["install", "--locked", "--debug", "--root", "."]).args(source)).ok();
 }
 
-/// From nothing to an installed skill, with the installed binary, in a folder of its own.
-fn assert_does_the_main_job(installation: &Project) {
-    let project = Project::new();
-    let skillsite = |args: &[&str]| {
-        let mut command = project.program(installation.path("bin/skillsite"));
-        command.args(args);
-        command
-    };
-    for args in [&["init"][..], &["check", "--strict"], &["release"], &["build"]] {
-        Run::of(&mut skillsite(args)).ok();
-    }
-    let server = Server::start(&project, &mut skillsite(&["serve", "--listen", "127.0.0.1:0"]));
-    let (id, version) = super::latest(&project).remove(0);
-    Run::of(&mut skillsite(&["install", &server.url(), &id, "--dir", "installed"])).ok();
-    assert_eq!(
-        project.read(&format!("installed/{id}/SKILL.md")),
-        project.read(&format!("dist/skills/{id}/{version}/SKILL.md"))
-    );
-    server.get("/browse/").is(200);
-}
-
 #[test]
-#[ignore = "compiles the last commit"]
+#[ignore = "compiles the last commit, and needs Linux 6.12 with Landlock"]
 fn cargo_installs_from_a_git_url() {
     let project = Project::new();
     install(&project, &["--git", &format!("file://{}", repository("").display()), "skillsite"]);
-    assert_does_the_main_job(&project);
+    journey::take_all(&project.path("bin/skillsite"));
 }
 
 #[test]
-#[ignore = "compiles the workspace again"]
+#[ignore = "compiles the workspace again, and needs Linux 6.12 with Landlock"]
 fn cargo_installs_from_the_packages() {
     let project = Project::new();
     let package = ["package", "--workspace", "--locked", "--no-verify", "--allow-dirty"];
@@ -78,5 +58,5 @@ fn cargo_installs_from_the_packages() {
     Run::of(cargo(&project, &project.path(&root)).args(["update", "--workspace"])).ok();
 
     install(&project, &["--path", &root]);
-    assert_does_the_main_job(&project);
+    journey::take_all(&project.path("bin/skillsite"));
 }

@@ -7,6 +7,7 @@ mod headers;
 mod hosts;
 mod installers;
 mod installing;
+mod journey;
 mod listings;
 mod marketplace;
 mod openapi;

@@ -4,24 +4,9 @@ mod pages;
 mod shell;
 mod steps;
 
-use crate::harness::{Project, repository};
+use crate::harness::{Project, fixtures::PETS_API, repository};
 use shell::Shell;
 use steps::Blocks;
-
-const PETS_API: &str = "\
-openapi: 3.1.0
-info: {title: Pets, version: '1'}
-servers: [{url: 'https://api.example.com'}]
-paths:
-  /pets:
-    get:
-      operationId: listPets
-      summary: List the pets in the shop
-      responses:
-        '200':
-          description: The pets
-          content: {application/json: {schema: {type: array, items: {type: string}}}}
-";
 
 #[test]
 fn the_authors_guide_works() {

@@ -193,3 +193,19 @@ pub(crate) fn hostile_site() -> Project {
         .ok("build");
     project
 }
+
+/// An OpenAPI description whose one operation becomes `list-pets`.
+pub(crate) const PETS_API: &str = "\
+openapi: 3.1.0
+info: {title: Pets, version: '1'}
+servers: [{url: 'https://api.example.com'}]
+paths:
+  /pets:
+    get:
+      operationId: listPets
+      summary: List the pets in the shop
+      responses:
+        '200':
+          description: The pets
+          content: {application/json: {schema: {type: array, items: {type: string}}}}
+";

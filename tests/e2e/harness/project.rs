@@ -23,11 +23,17 @@ pub(crate) fn skill(name: &str, more: &str) -> String {
 
 pub(crate) struct Project {
     folder: tempfile::TempDir,
+    binary: PathBuf,
 }
 
 impl Project {
     pub(crate) fn new() -> Self {
-        Self { folder: tempfile::tempdir().unwrap() }
+        Self::with_binary(Path::new(env!("CARGO_BIN_EXE_skillsite")))
+    }
+
+    /// A project in which another copy of skillsite runs, such as an installed one.
+    pub(crate) fn with_binary(binary: &Path) -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), binary: binary.to_owned() }
     }
 
     pub(crate) fn path(&self, path: &str) -> PathBuf {
@@ -140,7 +146,7 @@ impl Project {
 
     /// The binary, set to run here.
     pub(crate) fn command(&self, args: &[&str]) -> Command {
-        let mut command = self.program(env!("CARGO_BIN_EXE_skillsite"));
+        let mut command = self.program(&self.binary);
         command.args(args);
         command
     }
