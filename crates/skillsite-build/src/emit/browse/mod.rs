@@ -1,11 +1,11 @@
 //! The catalogue for people: `index.html` and `browse/`.
 //!
-//! A skill's pages are made from that skill alone, and from whether the skills that it names exist.
+//! A skill's pages are made from that skill alone, and from whether the skills and files that it
+//! names exist.
 //! Pages read whole without the script, link only relatively and load nothing from other sites.
 //! Whatever an author wrote is escaped, and becomes a link only through [`links`].
 
 mod assets;
-mod bare_address;
 mod brief;
 mod diff;
 mod feed;

@@ -1,0 +1,111 @@
+//! The parts of a text that lead somewhere: links, images, and names in backticks.
+
+use pulldown_cmark::{Event, LinkType};
+
+use super::{Writer, bare_address::split_at_address};
+use crate::emit::browse::links::Target;
+
+/// A link whose text is being written.
+pub(super) struct Link<'a> {
+    address: &'a str,
+    text_start: usize,
+    is_followed: bool,
+    shows_address: bool,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn start_link(&mut self, kind: LinkType, address: &'a str, title: &str) {
+        let target = match kind {
+            LinkType::Email => Some(Target::Elsewhere(format!("mailto:{address}").into())),
+            _ => self.links.resolve(address),
+        };
+        let is_followed = target.is_some();
+        if let Some(target) = target {
+            self.enclose("<a href=\"", target.href(), "\"");
+            if !title.is_empty() {
+                self.enclose(" title=\"", title, "\"");
+            }
+            self.html.push('>');
+        }
+        let shows_address = !is_followed && kind != LinkType::Autolink;
+        self.link = Some(Link { address, text_start: self.html.len(), is_followed, shows_address });
+    }
+
+    pub(super) fn end_link(&mut self) {
+        let Some(Link { address, text_start, is_followed, shows_address }) = self.link.take()
+        else {
+            return;
+        };
+        let text = &self.html[text_start..];
+        if text.trim().is_empty() {
+            self.text(address);
+        } else if shows_address && !text.contains(address.trim_start_matches("./")) {
+            self.unfollowed(address);
+        }
+        if is_followed {
+            self.html += "</a>";
+        }
+    }
+
+    pub(super) fn image(&mut self, address: &str, alternative: &str) {
+        let label = if alternative.trim().is_empty() { address } else { alternative };
+        match self.links.resolve(address) {
+            Some(Target::File(href)) => {
+                self.enclose("<img loading=\"lazy\" src=\"", &href, "\"");
+                self.enclose(" alt=\"", label, "\">");
+            }
+            Some(_) if self.link.is_some() => self.text(label),
+            Some(target) => self.link_to(target.href(), &format!("Image: {label}")),
+            None => {
+                self.text(alternative);
+                self.unfollowed(address);
+            }
+        }
+    }
+
+    fn unfollowed(&mut self, address: &str) {
+        self.enclose(r#" <span class="address">("#, address, ")</span>");
+    }
+
+    /// Code that names a file or another skill leads to it.
+    pub(super) fn code(&mut self, code: &str) {
+        let target = if self.link.is_none() { self.links.resolve_code(code) } else { None };
+        if let Some(target) = &target {
+            self.enclose("<a href=\"", target.href(), "\">");
+        }
+        self.html += "<code>";
+        self.text(code);
+        self.html += if target.is_some() { "</code></a>" } else { "</code>" };
+    }
+
+    pub(super) fn text_with_addresses(&mut self, mut text: &str) {
+        while let Some((before, address, after)) = split_at_address(text) {
+            self.text(before);
+            self.link_to(address, address);
+            text = after;
+        }
+        self.text(text);
+    }
+
+    pub(super) fn link_to(&mut self, href: &str, text: &str) {
+        self.enclose("<a href=\"", href, "\">");
+        self.text(text);
+        self.html += "</a>";
+    }
+}
+
+/// Takes the events up to the end of an image.
+pub(super) fn alternative_text<'a>(events: impl Iterator<Item = &'a Event<'a>>) -> String {
+    let mut text = String::new();
+    let mut depth = 0;
+    for event in events {
+        match event {
+            Event::Start(_) => depth += 1,
+            Event::End(_) if depth == 0 => break,
+            Event::End(_) => depth -= 1,
+            Event::Text(part) | Event::Code(part) | Event::InlineHtml(part) => text += part,
+            _ => text.push(' '),
+        }
+    }
+    text
+}
