@@ -5,6 +5,7 @@
 //! Skills pass through on all cores, one at a time, so memory holds no more than their sources.
 
 mod base_url;
+mod change_list;
 mod compare;
 mod emit;
 mod error;

@@ -10,7 +10,7 @@ use skillsite_model::{
 };
 use skillsite_source::{BundledFile, Skill};
 
-use crate::{options::Options, writer::Output};
+use crate::{change_list, options::Options, writer::Output};
 
 /// A version's files are read once and shared by all emitters, up to this many bytes.
 const HELD_BYTES: u64 = 16 << 20;
@@ -121,6 +121,7 @@ pub(crate) fn publish<'a>(
         let newest_of_major = highest_served(major, &Range::LATEST, date);
         for version in major {
             let mut entry = version_entry(version, date);
+            entry.changes = change_list::published(version, versions, date);
             if let Some(content) = served(version, date) {
                 let is_this = |other: &CatalogVersion| other.version == version.version;
                 let published = PublishedVersion {
@@ -170,7 +171,7 @@ pub(crate) fn version_entry(version: &CatalogVersion, date: Date) -> VersionEntr
         successor: notice.successor,
         reason: notice.reason,
         note: version.note.clone(),
-        changes: version.changes.clone(),
+        changes: Vec::new(),
     }
 }
 

@@ -9,7 +9,8 @@ use crate::harness::{Project, skill};
 /// Renders each Markdown as the body of a skill with some files, beside a skill `other`.
 fn assert_rendered(cases: &[(&str, &str)]) {
     let project = Project::new();
-    project.skill("other", "");
+    project.skill("other", "").write("skills/other/references/s1.md", "text");
+    project.write("skills/other/a.py", "pass");
     for (number, (markdown, _)) in cases.iter().enumerate() {
         let id = format!("s{number}");
         let text = skill(&id, "").replace(&format!("The body of {id}."), markdown);
@@ -51,8 +52,10 @@ fn a_relative_link_leads_to_what_is_published_or_is_text() {
 fn a_path_out_of_the_skill_leads_to_the_skill_that_holds_it() {
     assert_rendered(&[
         ("[a](../other/references/s1.md)", r#"<a href="../other/#file.references/s1.md">a</a>"#),
+        ("[a](../other/references/)", r##"<a href="../other/#skill.files">a</a>"##),
+        ("[a](../other/none.md)", r#"a <span class="address">(../other/none.md)</span>"#),
         ("[a](../other/)", r#"<a href="../other/">a</a>"#),
-        ("[a](../s2/docs.md)", r#"<a href="FILES/docs.md">a</a>"#),
+        ("[a](../s4/docs.md)", r#"<a href="FILES/docs.md">a</a>"#),
         ("[a](../../plugin/skills/other/a.py)", r#"<a href="../other/#file.a.py">a</a>"#),
         ("[a](../../group/other/SKILL.md)", r#"<a href="../other/">a</a>"#),
         ("[a](../tools/other.md)", r#"a <span class="address">(../tools/other.md)</span>"#),

@@ -76,6 +76,25 @@ fn each_version_leads_to_its_own_text_and_files() {
 }
 
 #[test]
+fn a_link_to_another_skills_markdown_opens_its_page_while_that_will_last() {
+    let project = Project::new();
+    let link = "[the axes](../chart/参考/axes%20x.md#scale)";
+    project.skill("chart", "").write("skills/chart/参考/axes x.md", "## Scale\n\nFirst.");
+    project.skill("notes", "").edit(MAIN, "The body", link).ok("release").ok("build");
+    let before = page(&project, "notes");
+    assert!(before.contains(".html#scale\">the axes<"), "{before}");
+    assert!(follow(&project, &before, "the axes").contains("First."));
+
+    project.write("skills/chart/参考/axes x.md", "Second.").ok("release").ok("build");
+    assert_eq!(page(&project, "notes"), before);
+    assert!(follow(&project, &before, "the axes").contains("Second."));
+
+    // The file's page will go at the sunset, with no build to mend the link.
+    project.ok("deprecate chart --sunset 2099-01-01").ok("build");
+    assert!(page(&project, "notes").contains("href=\"../chart/#file."));
+}
+
+#[test]
 fn nothing_has_two_pages() {
     let project = reviewed_site();
     let notes = pages(&project, "notes");
@@ -117,7 +136,10 @@ fn a_retired_text_is_on_no_page() {
         project.holds_nowhere("dist/browse", text);
     }
     assert!(!project.has("dist/browse/notes/1.0.1.html"));
-    project.serve("").get("/browse/notes/1.0.1.html").is(410);
+    let server = project.serve("");
+    let accept = [("accept", "text/html")];
+    let gone = server.connect().request("GET", "/browse/notes/1.0.1.html", &accept, b"").is(410);
+    assert!(gone.text().contains(r#"href="../../browse/notes/">Other versions of notes<"#));
     assert!(changes(&project, "2.0.0").contains("since 1.0.0<"));
     follow_links(&project);
 
@@ -127,6 +149,34 @@ fn a_retired_text_is_on_no_page() {
         project.holds_nowhere("dist/browse/notes", text);
     }
     follow_links(&project);
+}
+
+#[test]
+fn no_list_of_changes_quotes_a_retired_version_but_for_what_breaks() {
+    let project = Project::new();
+    let secrets = "inputs: {path: {type: string}}
+failure_modes: [{condition: The `Zebra` deal leaks, action: Stop}]";
+    let extra = "skills/notes/Zebra.txt";
+    project.skill("notes", "").ok("release --date 2030-01-01");
+    project.skill("notes", secrets).edit(MAIN, "The body", "## Zebra terms\n\nThe body");
+    project.write(extra, "Text.").ok("release --date 2030-01-02");
+    project.skill("notes", "version: 2.0.0").remove(extra).write("skills/notes/new.txt", "New.");
+    project.ok("release --date 2030-01-03").ok("build --date 2030-01-04");
+    assert!(page(&project, "notes").contains("<code>Zebra terms</code> was removed"));
+    assert!(page(&project, "notes").contains("<code>Zebra terms</code> was added"));
+
+    let holds_no_retired_text = |folder: &str| {
+        project.holds_nowhere(folder, "Zebra");
+        let list = project.read(&format!("{folder}/skills/notes/versions.json"));
+        for kept in ["input `path` was removed", "`new.txt` was added", "with a retired version"] {
+            assert!(list.contains(kept), "{list}");
+        }
+    };
+    // By its sunset, and then outright.
+    project.ok("build --date 2030-06-01 --out later");
+    holds_no_retired_text("later");
+    project.ok("retire notes@1.1.0 --date 2030-01-04").ok("build --date 2030-01-04");
+    holds_no_retired_text("dist");
 }
 
 #[test]
@@ -218,7 +268,7 @@ fn what_is_past_a_limit_is_named_and_linked_raw() {
 }
 
 #[test]
-fn a_page_stops_comparing_once_it_is_full() {
+fn a_full_page_leaves_out_its_largest_files_and_folds_a_long_diff() {
     let project = Project::new();
     add_version(&project, "notes", "1.0.0", "");
     add_version(&project, "notes", "1.1.0", "");
@@ -226,9 +276,15 @@ fn a_page_stops_comparing_once_it_is_full() {
     for number in 0..6 {
         project.write(&format!("skills/notes-1.1.0/{number}.txt"), &text);
     }
-    let diff = text_of(&changes(project.ok("build"), "1.1.0"));
-    assert_eq!(diff.matches("Too large").count(), 1);
-    assert!(diff.ends_with("5.txt added Raw 1.1.0 Too large to compare here."));
+    project.write("skills/notes-1.1.0/lines.txt", "a\n".repeat(500));
+    project.write("skills/notes-1.1.0/scripts/run.sh", "echo small\n");
+    let html = changes(project.ok("build"), "1.1.0");
+    let diff = text_of(&html);
+    assert_eq!(diff.matches("no room").count(), 1);
+    assert!(diff.contains("5.txt added Raw 1.1.0 This page has no room left to compare it."));
+    assert!(diff.ends_with("+echo small"));
+    assert_eq!(html.matches("<details>").count(), 1);
+    assert!(html.contains("<summary>501 lines</summary>"));
 }
 
 #[test]

@@ -1,17 +1,19 @@
 //! What differs between two served versions: the contract, and then each file.
 
-use std::{borrow::Cow, collections::BTreeSet, io};
+use std::{borrow::Cow, collections::BTreeMap, io};
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 use skillsite_model::layout::SKILL_FILE;
 use skillsite_source::BundledFile;
 
-use super::{hunks, links::file_href, releases::Release};
+use super::{hunks, links::file_href, releases::Release, wording::grouped};
 
 /// A larger file is named, and not compared. This bounds the time that one comparison can take.
 const MAX_FILE_BYTES: u64 = 256 << 10;
-/// Once a page holds this much of diffs, further files are only named.
+/// Once a page holds this much of diffs, the larger files are only named.
 const MAX_PAGE_BYTES: usize = 1 << 20;
+/// A longer diff is folded away, so that a reader gets to the files after it.
+const LINES_SHOWN: usize = 500;
 
 /// How the two sides of one file compare.
 enum Comparison {
@@ -21,52 +23,70 @@ enum Comparison {
 }
 
 const TOO_LARGE: Comparison = Comparison::Remark("Too large to compare here.");
+const ONLY_LINE_ENDS: Comparison = Comparison::Remark("Only the line ends changed.");
 
 /// Writes the differences between `old` and `new`, which are versions of one skill.
 pub(super) fn between(old: &Release, new: &Release) -> io::Result<Markup> {
-    let mut diff = Diff { old, new, html: String::new() };
-    diff.contract();
-    diff.main_file();
-    let files = old.skill.files.iter().chain(&new.skill.files);
-    let paths: BTreeSet<&str> = files.map(|file| file.entry.path.as_str()).collect();
-    for path in paths {
-        diff.bundled_file(path)?;
+    let mut diff = Diff { old, new, page_bytes: 0 };
+    let contract = diff.contract();
+    let main_file = diff.main_file();
+    let mut files = BTreeMap::new();
+    for path in changed_paths(old, new) {
+        files.insert(path, diff.bundled_file(path)?);
     }
-    if diff.html.is_empty() {
-        return Ok(html! { p { "The files are the same." } });
+    Ok(html! {
+        @if diff.page_bytes == 0 { p { "The files are the same." } }
+        (contract)
+        (main_file)
+        @for block in files.values() { (block) }
+    })
+}
+
+/// Smallest first, so that a large table of data cannot crowd one line of a script off the page.
+fn changed_paths<'a>(old: &Release<'a>, new: &Release<'a>) -> Vec<&'a str> {
+    let mut sizes: BTreeMap<&str, u64> = BTreeMap::new();
+    for (release, other) in [(old, new), (new, old)] {
+        for BundledFile { entry, .. } in &release.skill.files {
+            let path = entry.path.as_str();
+            if other.file(path).is_none_or(|other| other.entry != *entry) {
+                *sizes.entry(path).or_default() += entry.size;
+            }
+        }
     }
-    Ok(PreEscaped(diff.html))
+    let mut paths: Vec<&str> = sizes.keys().copied().collect();
+    paths.sort_by_key(|path| sizes[path]);
+    paths
 }
 
 struct Diff<'a> {
     old: &'a Release<'a>,
     new: &'a Release<'a>,
-    html: String,
+    /// The size of the blocks so far.
+    page_bytes: usize,
 }
 
 impl Diff<'_> {
-    fn contract(&mut self) {
+    fn contract(&mut self) -> Markup {
         let old = skillsite_diff::contract(&self.old.skill.definition, &self.old.skill.extra);
         let new = skillsite_diff::contract(&self.new.skill.definition, &self.new.skill.extra);
-        if old != new {
-            self.add(html! { b { "Contract" } }, compare(&old, &new));
+        if old == new {
+            return Markup::default();
         }
+        self.block(html! { b { "Contract" } }, compare(&old, &new))
     }
 
-    fn main_file(&mut self) {
+    fn main_file(&mut self) -> Markup {
         let old = self.old.skill.published_text(self.old.version());
         let new = self.new.skill.published_text(self.new.version());
-        if old != new {
-            let title = html! { b { (SKILL_FILE) } (raw_links(SKILL_FILE, &[self.old, self.new])) };
-            self.add(title, compare(&old, &new));
+        if old == new {
+            return Markup::default();
         }
+        let title = html! { b { (SKILL_FILE) } (raw_links(SKILL_FILE, &[self.old, self.new])) };
+        self.block(title, compare(&old, &new))
     }
 
-    fn bundled_file(&mut self, path: &str) -> io::Result<()> {
+    fn bundled_file(&mut self, path: &str) -> io::Result<Markup> {
         let (old, new) = (self.old.file(path), self.new.file(path));
-        if old.map(|file| &file.entry) == new.map(|file| &file.entry) {
-            return Ok(());
-        }
         let was_executable = old.is_some_and(|file| file.entry.executable);
         let is_executable = new.is_some_and(|file| file.entry.executable);
         let mut holders = vec![self.old, self.new];
@@ -82,8 +102,7 @@ impl Diff<'_> {
             (raw_links(path, &holders))
         };
         let comparison = self.compare_files(old, new)?;
-        self.add(title, comparison);
-        Ok(())
+        Ok(self.block(title, comparison))
     }
 
     fn compare_files(
@@ -96,12 +115,14 @@ impl Diff<'_> {
                 return Ok(Comparison::Remark("The content is the same."));
             }
             if old.text_hash == new.text_hash {
-                return Ok(Comparison::Remark("Only the line ends changed."));
+                return Ok(ONLY_LINE_ENDS);
             }
         }
-        let is_too_large = old.iter().chain(&new).any(|file| file.entry.size > MAX_FILE_BYTES);
-        if is_too_large || self.html.len() > MAX_PAGE_BYTES {
+        if old.iter().chain(&new).any(|file| file.entry.size > MAX_FILE_BYTES) {
             return Ok(TOO_LARGE);
+        }
+        if self.page_bytes > MAX_PAGE_BYTES {
+            return Ok(Comparison::Remark("This page has no room left to compare it."));
         }
         // A file that is not there is an empty text.
         let old = old.map(BundledFile::read).transpose()?.unwrap_or_default();
@@ -113,25 +134,35 @@ impl Diff<'_> {
         })
     }
 
-    fn add(&mut self, title: Markup, comparison: Comparison) {
+    fn block(&mut self, title: Markup, comparison: Comparison) -> Markup {
         let block = html! {
             .diff {
                 p.release { (title) }
                 @match comparison {
-                    Comparison::Hunks(text) => (hunks::render(&text)),
+                    Comparison::Hunks(text) => (folded_if_long(&text)),
                     Comparison::Remark(remark) => p.note { (remark) },
                 }
             }
         };
-        self.html += &block.0;
+        self.page_bytes += block.0.len();
+        block
     }
+}
+
+fn folded_if_long(text: &str) -> Markup {
+    let lines = text.lines().count();
+    if lines <= LINES_SHOWN {
+        return hunks::render(text);
+    }
+    html! { details { summary { (grouped(lines as u64)) " lines" } (hunks::render(text)) } }
 }
 
 fn compare(old: &str, new: &str) -> Comparison {
     if old.len().max(new.len()) as u64 > MAX_FILE_BYTES {
         return TOO_LARGE;
     }
-    Comparison::Hunks(skillsite_diff::hunks(&with_lf(old), &with_lf(new), None))
+    let hunks = skillsite_diff::hunks(&with_lf(old), &with_lf(new), None);
+    if hunks.is_empty() { ONLY_LINE_ENDS } else { Comparison::Hunks(hunks) }
 }
 
 /// An editor that changes the line ends must not hide the one line that an author changed.

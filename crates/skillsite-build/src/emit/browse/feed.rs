@@ -14,7 +14,7 @@ use skillsite_model::{
 };
 
 use super::{frame::FEED, history::version_anchor, wording::prose};
-use crate::{emit::Site, published::served};
+use crate::{change_list, emit::Site, published::served};
 
 const MAX_ENTRIES: usize = 200;
 const MAX_CHANGES: usize = 20;
@@ -133,21 +133,16 @@ fn entry(site: Site, event: &Event, folder: &str) -> Markup {
     }
 }
 
-/// A list of changes may quote either version, so it is left out once one of them is retired.
 fn release_text(site: Site, version: &CatalogVersion) -> Markup {
     let today = site.options.date;
     let Some(skill) = served(version, today) else {
         return html! { p { "This version has since been retired." } };
     };
-    let quotes_retired = version.compared_with.as_ref().is_some_and(|earlier| {
-        let mut versions = site.catalog.versions_of(&version.id).iter();
-        versions.any(|it| it.version == *earlier && served(it, today).is_none())
-    });
-    let changes = if quotes_retired { &[] } else { version.changes.as_slice() };
+    let changes = change_list::published(version, site.catalog.versions_of(&version.id), today);
     html! {
         p { (prose(&line(&skill.intent))) }
         @if let Some(note) = &version.note { p { (prose(&line(note))) } }
-        @if version.changes.iter().any(|change| change.breaking) {
+        @if changes.iter().any(|change| change.breaking) {
             p { strong { "It has breaking changes." } }
         }
         @if !changes.is_empty() {

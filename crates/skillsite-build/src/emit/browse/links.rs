@@ -16,7 +16,7 @@ use skillsite_model::{
 
 use super::{
     frame::Place,
-    releases::{Release, Releases},
+    releases::{self, Release, Releases},
     wording::prose_with,
 };
 
@@ -121,11 +121,11 @@ impl Links<'_> {
         }
         let id = if rest.is_empty() { name.strip_suffix(".md").unwrap_or(name) } else { name };
         if has_skill(self.catalog(), id) {
-            return Some(in_other_skill(id, &rest.join("/"), fragment));
+            return self.in_other_skill(id, &rest.join("/"), fragment);
         }
         match rest {
             [.., id, file] if is_main_file(file) && has_skill(self.catalog(), id) => {
-                Some(in_other_skill(id, "", fragment))
+                Some(skill_page(id, fragment))
             }
             _ => None,
         }
@@ -135,7 +135,7 @@ impl Links<'_> {
     fn skill_beside(&self, path: &str, fragment: &str) -> Option<Target<'static>> {
         let id = path.strip_prefix("./").unwrap_or(path).strip_suffix(".md")?;
         let is_skill = self.folder.is_none() && has_skill(self.catalog(), id);
-        is_skill.then(|| in_other_skill(id, "", fragment))
+        is_skill.then(|| skill_page(id, fragment))
     }
 
     fn in_this_skill(&self, path: &str, fragment: &str) -> Option<Target<'static>> {
@@ -156,6 +156,25 @@ impl Links<'_> {
             return self.on_main_page(&format!("#{FILES}"));
         }
         None
+    }
+
+    /// A file without a page leads to its row, since its own address changes with each release.
+    fn in_other_skill(&self, id: &str, path: &str, fragment: &str) -> Option<Target<'static>> {
+        if path.is_empty() || is_main_file(path) {
+            return Some(skill_page(id, fragment));
+        }
+        let row = skill_page(id, &format!("#{}", file_anchor(path)));
+        let site = self.releases.site;
+        let Some(other) = releases::lasting_content(site, &id.parse().ok()?) else {
+            return Some(row);
+        };
+        let Some(file) = releases::file_of(other, path) else {
+            return other.has_path(path).then(|| skill_page(id, &format!("#{FILES}")));
+        };
+        match releases::page_of_shown_file(site, file) {
+            Some(page) => Some(Target::Elsewhere(format!("../{id}/{page}{fragment}").into())),
+            None => Some(row),
+        }
     }
 
     /// A place on the page that has this version's body.
@@ -180,13 +199,8 @@ fn from_distant_skill<'a, 'p>(parts: &'a [&'p str]) -> Option<&'a [&'p str]> {
     }
 }
 
-/// A page may not depend on which files another skill has, so a link to one leads to its row.
-fn in_other_skill(id: &str, path: &str, fragment: &str) -> Target<'static> {
-    if path.is_empty() || is_main_file(path) {
-        Target::Elsewhere(format!("../{id}/{fragment}").into())
-    } else {
-        Target::Elsewhere(format!("../{id}/#{}", file_anchor(path)).into())
-    }
+fn skill_page(id: &str, fragment: &str) -> Target<'static> {
+    Target::Elsewhere(format!("../{id}/{fragment}").into())
 }
 
 pub(super) fn is_on_the_web(address: &str) -> bool {

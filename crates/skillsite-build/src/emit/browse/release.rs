@@ -73,9 +73,10 @@ pub(super) fn page(
 }
 
 fn changes(releases: &Releases, release: &Release, base: Option<&Release>) -> io::Result<Markup> {
-    // The ledger's list belongs to the diff only if both start from the same version. Otherwise it
-    // may quote a retired one.
-    let has_list = release.compared_with.is_none_or(|followed| releases.get(followed).is_some());
+    // Above a diff that starts from another version, the ledger's list would mislead.
+    let follows_retired =
+        release.compared_with.is_some_and(|earlier| releases.get(earlier).is_none());
+    let has_list = base.is_none() || !follows_retired;
     let remarks = html! {
         (history::note(releases, release.entry))
         @if has_list { (history::changes(release.entry)) }

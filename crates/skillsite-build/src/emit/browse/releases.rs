@@ -32,11 +32,8 @@ impl<'a> Release<'a> {
         &self.entry.version
     }
 
-    /// The bundled file at exactly that path.
     pub(super) fn file(&self, path: &str) -> Option<&'a BundledFile> {
-        let files = &self.skill.files;
-        let position = files.binary_search_by(|file| file.entry.path.as_str().cmp(path)).ok()?;
-        Some(&files[position])
+        file_of(self.skill, path)
     }
 }
 
@@ -107,17 +104,32 @@ impl<'a> Releases<'a> {
 
     /// The name of a bundled file's page, if it has one.
     pub(super) fn file_page(&self, file: &BundledFile) -> Option<String> {
-        if !self.site.options.outputs.extra_pages || !has_page(file) {
-            return None;
-        }
+        let page = page_of_shown_file(self.site, file)?;
         let path = &file.entry.path;
         let shown = self.get(&self.shown.version).and_then(|shown| shown.file(path.as_str()));
         if shown.is_some_and(|shown| shown.text_hash == file.text_hash && has_page(shown)) {
-            Some(current_file_page(path))
+            Some(page)
         } else {
             Some(other_file_page(file))
         }
     }
+}
+
+/// The bundled file at exactly that path.
+pub(super) fn file_of<'a>(skill: &'a Skill, path: &str) -> Option<&'a BundledFile> {
+    let position = skill.files.binary_search_by(|file| file.entry.path.as_str().cmp(path)).ok()?;
+    Some(&skill.files[position])
+}
+
+/// What another skill's main page shows, unless that version has a sunset. A sunset remakes only
+/// the pages of its own skill, so the answer must not depend on the day.
+pub(super) fn lasting_content<'a>(site: Site<'a>, id: &SkillId) -> Option<&'a Skill> {
+    let mut versions = site.catalog.versions_of(id).iter().filter(|it| !it.lifecycle.retired);
+    let shown = match site.catalog.edited_version(id) {
+        Some(edited) if site.options.is_preview => versions.find(|it| it.version == *edited)?,
+        _ => versions.find(|it| !it.version.is_prerelease())?,
+    };
+    shown.skill.as_deref().filter(|_| shown.lifecycle.sunset().is_none())
 }
 
 /// A preview opens on the text that its author is working on, be that a prerelease.
@@ -169,9 +181,14 @@ fn has_page(file: &BundledFile) -> bool {
     is_markdown && file.entry.size <= MAX_MARKDOWN_BYTES
 }
 
-/// Named by the path alone, so that a link to it leads to the current text after any release.
-fn current_file_page(path: &RelativePath) -> String {
-    file_page_name(path, Sha256::of(path.as_str().as_bytes()))
+/// The name of a file's page while the file belongs to the version on the main page. It comes from
+/// the path alone, so that a link to it leads to the current text after any release.
+pub(super) fn page_of_shown_file(site: Site, file: &BundledFile) -> Option<String> {
+    if !site.options.outputs.extra_pages || !has_page(file) {
+        return None;
+    }
+    let path = &file.entry.path;
+    Some(file_page_name(path, Sha256::of(path.as_str().as_bytes())))
 }
 
 fn other_file_page(file: &BundledFile) -> String {
