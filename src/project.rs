@@ -24,6 +24,13 @@ pub struct Selection {
     pub date: Option<Date>,
 }
 
+impl Selection {
+    /// The day that was chosen, or else today.
+    pub fn day(&self) -> Date {
+        self.date.unwrap_or_else(|| Date::at(SystemTime::now()))
+    }
+}
+
 /// What a project is opened for, which decides how it is read and built.
 #[derive(Debug, Clone)]
 pub enum Purpose {
@@ -138,6 +145,7 @@ impl Project {
     /// Opens a source folder with the settings of the working folder.
     pub fn open(selection: Selection, purpose: Purpose) -> Result<Self, Error> {
         let mut settings = Settings::load()?;
+        let today = selection.day();
         let root = selection.source.unwrap_or_else(|| settings.source.clone());
         if !root.is_dir() {
             return Err(no_source(root, &settings));
@@ -151,7 +159,6 @@ impl Project {
         if of_source.is_some() || settings.source.canonicalize().ok() == root.canonicalize().ok() {
             check_kept_paths(reading, &root)?;
         }
-        let today = selection.date.unwrap_or_else(|| Date::at(SystemTime::now()));
         let out = match &purpose {
             Purpose::Build(BuildOverrides { out: Some(out), .. }) => out.clone(),
             _ => settings.out.clone(),

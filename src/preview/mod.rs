@@ -17,7 +17,7 @@ use skillsite_ledger::{
     Catalog,
     release::{self, DraftVersion, Summary},
 };
-use skillsite_model::SkillId;
+use skillsite_model::{Date, SkillId};
 use skillsite_source::{Diagnostic, ReadError};
 
 use crate::project::{self, Project, Purpose, Selection};
@@ -44,6 +44,8 @@ pub struct Preview {
     selection: Selection,
     out: PathBuf,
     saves: Saves,
+    /// The day of the last reading.
+    day: Date,
     /// The main files of the drafts that the folder shows.
     shown_drafts: HashSet<String>,
 }
@@ -103,24 +105,27 @@ impl PreviewSite {
 impl Preview {
     /// Starts to watch the project, and builds it into `out`.
     pub fn start(selection: Selection, out: &Path) -> Result<(Self, Rebuild, Watching), Error> {
+        let day = selection.day();
         let project = Project::open(selection.clone(), Purpose::Preview)?;
         // Watching starts before reading, so that no save falls between the two.
         let (saves, watching) = Saves::watch(&project)?;
         let mut preview =
-            Self { selection, out: out.to_owned(), saves, shown_drafts: HashSet::new() };
+            Self { selection, out: out.to_owned(), saves, day, shown_drafts: HashSet::new() };
         let mut first = preview.read(project)?;
         // There is no last good site yet, so the skills without errors stand in for it.
         first.effect = preview.write(&first)?;
         Ok((preview, first, watching))
     }
 
-    /// Waits until the source is worth reading again. It is false once [`Watching`] is dropped.
-    pub fn wait_for_save(&mut self) -> bool {
-        self.saves.wait()
+    /// Waits for a save, or for midnight, when dates move on and versions may retire. It is false
+    /// once [`Watching`] is dropped.
+    pub fn wait_for_change(&mut self) -> bool {
+        self.saves.wait(|| self.selection.day() != self.day)
     }
 
     /// Reads the settings and the source again, and writes the site unless they have errors.
     pub fn rebuild(&mut self) -> Result<Rebuild, Error> {
+        self.day = self.selection.day();
         let project = Project::open(self.selection.clone(), Purpose::Preview)?;
         self.saves.follow(&project)?;
         let mut rebuild = self.read(project)?;

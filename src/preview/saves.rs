@@ -18,8 +18,8 @@ use crate::project::Project;
 const QUIET: Duration = Duration::from_millis(8);
 /// A file that is written without pause must not hold a rebuild back for ever.
 const LONGEST_BURST: Duration = Duration::from_millis(500);
-/// While the source folder is gone, there may be nothing watched that would tell of its return.
-const RETRY: Duration = Duration::from_millis(250);
+/// How often to look for what no event tells of: a new day, or the return of a missing source.
+const POLL: Duration = Duration::from_millis(250);
 
 #[derive(PartialEq)]
 enum Signal {
@@ -52,10 +52,13 @@ impl Saves {
         Ok((Self { signals, sender, watcher, has_moved: false }, watching))
     }
 
-    /// Waits until the source is worth reading again. It is false when the command ends.
-    pub(super) fn wait(&mut self) -> bool {
-        let patience = if self.has_moved { RETRY } else { Duration::MAX };
-        let mut next = self.signals.recv_timeout(patience).ok();
+    /// Waits until the source is worth reading again, or until `is_due` says that it is. It is
+    /// false when the command ends.
+    pub(super) fn wait(&mut self, is_due: impl Fn() -> bool) -> bool {
+        let mut next = self.signals.recv_timeout(POLL).ok();
+        while next.is_none() && !self.has_moved && !is_due() {
+            next = self.signals.recv_timeout(POLL).ok();
+        }
         let started = Instant::now();
         while let Some(signal) = next {
             if signal == Signal::Stop {

@@ -56,7 +56,7 @@ pub(crate) fn run(args: Args) -> Outcome {
 
     thread::scope(|scope| {
         scope.spawn(move || {
-            while preview.wait_for_save() {
+            while preview.wait_for_change() {
                 if let Err(failure) = reporter.rebuild(&mut preview) {
                     reporter.fail(&failure);
                 }

@@ -46,7 +46,7 @@ fn mark_of_draft(DraftVersion { id, version, key, .. }: &DraftVersion) -> Unrele
     };
     let text =
         format!("A release leaves it out while {condition}. Once finished, it is {version}.");
-    UnreleasedMark { id: id.clone(), label: "Draft", text }
+    UnreleasedMark { id: id.clone(), version: version.clone(), label: "Draft", text }
 }
 
 fn mark_of_release(released: &Released) -> UnreleasedMark {
@@ -59,7 +59,7 @@ fn mark_of_release(released: &Released) -> UnreleasedMark {
         Some(previous) => format!("A release would make it {version}, after {previous}."),
         None => format!("A release would make it {version}."),
     };
-    UnreleasedMark { id: id.clone(), label: "Unreleased", text }
+    UnreleasedMark { id: id.clone(), version: version.clone(), label: "Unreleased", text }
 }
 
 fn all_findings(rebuild: &Rebuild) -> impl Iterator<Item = &Diagnostic> {

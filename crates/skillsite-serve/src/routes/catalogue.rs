@@ -7,7 +7,7 @@ use hyper::{
 use maud::{DOCTYPE, html};
 use skillsite_log::Route;
 use skillsite_model::{
-    Problem, Range,
+    Problem, Range, Version,
     layout::{self, DistPath, FOLDER_PAGE},
 };
 
@@ -56,32 +56,52 @@ impl<'site> Get<'_, 'site> {
             return Ok(self.exchange.redirect(self.link(&folder)));
         }
         let path = if path.ends_with('/') { &format!("{path}{FOLDER_PAGE}") } else { path };
-        let skill = DistPath::parse(path).skill().map(|(id, _)| self.find_skill(id)).transpose()?;
-        if let Some(release) = skill.and_then(|skill| retired_release_at(skill, path)) {
-            self.refuse_retired(release)?;
-        }
-        let retired = skill.and_then(retired_head);
-        if !site.has(path) {
-            // The page went when the version that it showed retired by the clock.
-            if let Some(release) = retired
-                && path.ends_with(".html")
-            {
-                self.refuse_retired(release)?;
+        let mut is_gone = false;
+        if let Some((id, _)) = DistPath::parse(path).skill() {
+            let skill = self.find_skill(id)?;
+            if let Some(page) = self.renumbered_page(skill, path) {
+                return Ok(self.exchange.redirect(page));
             }
+            self.refuse_retired_page(skill, path)?;
+            is_gone = skill.latest().is_none() && retired_head(skill).is_some();
         }
         let file = self.stored(path)?;
         match file {
-            Stored::Memory(page)
-                if retired.is_some() && skill.and_then(Skill::latest).is_none() =>
-            {
-                Ok(self.error_page(StatusCode::GONE, &page.bytes))
-            }
+            Stored::Memory(page) if is_gone => Ok(self.error_page(StatusCode::GONE, &page.bytes)),
             Stored::Memory(page) if self.is_preview() && path.ends_with(".html") => {
                 let page = self.snapshot.store.keep(self.page_to_send(&page.bytes))?;
                 self.exchange.file(path, Stored::Memory(page), BRIEFLY)
             }
             _ => self.exchange.file(path, file, BRIEFLY),
         }
+    }
+
+    /// An edit can change the number that a release would give. An author who has the old number's
+    /// page open, to watch the diff, is led on to the new one.
+    fn renumbered_page(&self, skill: &Skill, path: &str) -> Option<String> {
+        let marks = &self.snapshot.site.preview.as_ref()?.marks;
+        let asked = version_of_page(path)?;
+        if skill.releases().any(|release| release.entry.version == asked) {
+            return None;
+        }
+        let mark = marks.iter().find(|mark| mark.id == skill.list.id)?;
+        (mark.version != asked).then(|| format!("{}.html", mark.version))
+    }
+
+    fn refuse_retired_page(&mut self, skill: &Skill, path: &str) -> Attempt<()> {
+        if let Some(asked) = version_of_page(path)
+            && let Some(release) = skill.releases().find(|it| it.entry.version == asked)
+        {
+            self.refuse_retired(release)?;
+        }
+        // Any other page went when the version that it showed retired by the clock.
+        if path.ends_with(".html")
+            && !self.snapshot.site.has(path)
+            && let Some(release) = retired_head(skill)
+        {
+            self.refuse_retired(release)?;
+        }
+        Ok(())
     }
 
     fn error_page(&self, status: StatusCode, page: &[u8]) -> Reply {
@@ -106,7 +126,8 @@ impl<'site> Get<'_, 'site> {
         let successor = problem.successor.as_ref().map(|successor| &successor.id);
         let others =
             problem.nearest.iter().chain(successor.filter(|id| problem.id.as_ref() != Some(id)));
-        let newest = problem.id.iter().zip(problem.available.iter().flatten());
+        let has_versions = problem.available.as_ref().is_some_and(|it| !it.is_empty());
+        let served = problem.id.as_ref().filter(|_| has_versions);
         let reason = problem.reason.as_deref().unwrap_or_default();
         let page = html! {
             (DOCTYPE)
@@ -121,9 +142,8 @@ impl<'site> Get<'_, 'site> {
                     header.hero { h1 { (problem.title) } p.intent { (problem.detail) " " (reason) } }
                     .columns { ul.content {
                         @for id in others { li { a href={ (list) (id) "/" } { (id) } } }
-                        @for (id, version) in newest {
-                            @let file = self.link(&layout::file(id, version, layout::SKILL_FILE));
-                            li { a href=(file) { (id) " " (version) } }
+                        @if let Some(id) = served {
+                            li { a href={ (list) (id) "/" } { "Other versions of " (id) } }
                         }
                         li { a href=(list) { "All skills" } }
                     } }
@@ -134,11 +154,9 @@ impl<'site> Get<'_, 'site> {
     }
 }
 
-/// The retired version whose own page the path was.
-fn retired_release_at<'a>(skill: &'a Skill, path: &str) -> Option<Release<'a>> {
-    let name = path.rsplit('/').next()?.strip_suffix(".html")?;
-    let mut retired = skill.releases().filter(Release::is_retired);
-    retired.find(|release| release.entry.version.to_string() == name)
+/// The version whose own page the path would be.
+fn version_of_page(path: &str) -> Option<Version> {
+    path.rsplit('/').next()?.strip_suffix(".html")?.parse().ok()
 }
 
 /// The highest version that is no prerelease, if it is retired.

@@ -3,7 +3,7 @@
 use std::io;
 
 use serde::Serialize;
-use skillsite_model::SkillId;
+use skillsite_model::{SkillId, Version};
 
 /// Gives the bytes of the file at a path, or `None` if the site has no such file.
 pub type FileMaker = dyn Fn(&str) -> io::Result<Option<Vec<u8>>> + Send + Sync;
@@ -21,6 +21,8 @@ pub struct PreviewExtras {
 pub struct UnreleasedMark {
     /// The skill.
     pub id: SkillId,
+    /// The number that it would get.
+    pub version: Version,
     /// A word for its state, such as "Draft".
     pub label: &'static str,
     /// What a release would do with it.

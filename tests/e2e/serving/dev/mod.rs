@@ -81,6 +81,44 @@ fn an_error_is_shown_while_the_last_good_site_stays() {
 }
 
 #[test]
+fn the_page_of_a_diff_follows_the_number_that_a_release_would_give() {
+    let project = notes();
+    let server = dev(project.ok("release").edit(SOURCE, "The body", "A new body"));
+    server.get("/browse/notes/1.0.1.html").is(200);
+    project.write("skills/notes/added.txt", "Text.");
+    comes_to_show(&server, "/browse/notes/1.1.0.html", "added.txt");
+    assert_eq!(
+        server.get("/browse/notes/1.0.1.html").is(302).header("location"),
+        Some("1.1.0.html")
+    );
+    server.get("/browse/notes/1.0.0.html").is(200);
+}
+
+#[test]
+#[ignore = "needs faketime"]
+fn the_preview_moves_on_at_midnight_without_a_save() {
+    let project = notes();
+    project.skill("chart", "").ok("release").ok("deprecate chart --sunset 2090-01-02");
+    project.edit(SOURCE, "The body", "A new body").write("clock", "2090-01-01 23:59:59");
+    // Under the wrapper itself, the server would outlive the test.
+    let mut wrapper = project.program("faketime");
+    let library = wrapper.args(["-m", "-f", "+0", "printenv", "LD_PRELOAD"]).output().unwrap();
+    let mut command = project.command(&["dev", "--listen", "127.0.0.1:0"]);
+    command.env("LD_PRELOAD", String::from_utf8(library.stdout).unwrap().trim());
+    command.env("FAKETIME_TIMESTAMP_FILE", project.path("clock")).env("FAKETIME_NO_CACHE", "1");
+    command.env("FAKETIME_DONT_FAKE_MONOTONIC", "1").env("TZ", "UTC");
+    let server = Server::start(&project, command.env("TMPDIR", project.path("")));
+    comes_to_show(&server, "/skills/notes/versions.json", "2090-01-01");
+    assert!(server.get("/browse/").text().contains("chart"));
+
+    fs::rename(project.write("later", "2090-01-02 00:00:01").path("later"), project.path("clock"))
+        .unwrap();
+    comes_to_show(&server, "/skills/notes/versions.json", "2090-01-02");
+    assert!(!server.get("/browse/").text().contains("chart"));
+    comes_to_show(&server, "/browse/chart/", "Retired.");
+}
+
+#[test]
 fn it_starts_with_an_error_or_with_no_skill() {
     let project = notes();
     let server = dev(project.write("skills/broken/SKILL.md", "---\nname: broken\n"));
