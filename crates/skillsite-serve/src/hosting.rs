@@ -102,8 +102,9 @@ impl Audiences {
 
     async fn handle(&self, request: Request<impl RequestBody>, peer: IpAddr) -> Response<Body> {
         let (mut request, body) = request.into_parts();
-        let Some((name, inner)) = split_target(&request.uri) else {
-            return self.answer_alike(&request, peer, folder_of(&request));
+        let whole = request.uri.clone();
+        let Some((name, inner)) = split_target(&whole) else {
+            return self.answer_alike(&request, peer, None, folder_of(&request));
         };
         let service = self.services.iter().find(|service| service.name() == Some(name));
         request.uri = inner;
@@ -111,7 +112,7 @@ impl Audiences {
             && !matches!(Target::of(&routes::path_of(&request)), Target::Health);
         match service.filter(|_| needs_token) {
             Some(service) => service.handle(Request::from_parts(request, body), peer).await,
-            None => self.answer_alike(&request, peer, None),
+            None => self.answer_alike(&request, peer, Some(name).filter(|it| is_name(it)), None),
         }
     }
 
@@ -120,6 +121,7 @@ impl Audiences {
         &self,
         request: &Parts,
         peer: IpAddr,
+        name: Option<&str>,
         folder: Option<HeaderValue>,
     ) -> Response<Body> {
         let started = Instant::now();
@@ -135,7 +137,7 @@ impl Audiences {
             (Target::Health, _) => service::health(),
             (_, Some(folder)) => Reply::new(StatusCode::FOUND).with(header::LOCATION, folder),
             (_, None) => {
-                let refusal = self.gate.refusal(&request.headers, peer, false, &mut visit);
+                let refusal = self.gate.refusal(&request.headers, peer, name, &mut visit);
                 refusal.expect("a closed gate admits nobody")
             }
         };

@@ -183,12 +183,20 @@ impl Shared {
         }
         if !matches!(target, Target::Health)
             && let Some(refusal) =
-                self.gate.refusal(&request.headers, peer, is_mcp || path.starts_with("api/"), visit)
+                self.gate.refusal(&request.headers, peer, self.name.as_deref(), visit)
         {
             return Ok(refusal);
         }
+        if (is_mcp || path.starts_with("api/"))
+            && let Some(refusal) = self.gate.refusal_of_agent(&request.headers)
+        {
+            return Ok(refusal);
+        }
+        if is_mcp && let Err(refusal) = self.gate.check_origin(request) {
+            return Ok(Reply::problem(&refusal.into_problem()));
+        }
         if (is_mcp || self.is_preview())
-            && let Err(refusal) = self.gate.check_sender(request, peer, is_mcp)
+            && let Err(refusal) = self.gate.check_host(request, peer)
         {
             return Ok(Reply::problem(&refusal.into_problem()));
         }

@@ -39,25 +39,33 @@ export async function host(folder) {
 }
 
 /**
- * Answers the browser's first prompt for a password as a person would, and cancels any other.
- * Playwright's own credentials answer them all, which hides how often a reader is asked.
+ * Answers each prompt with the password that `passwordFor` gives for its URL, or else cancels it.
+ * Playwright's own credentials would hide how often a reader is asked.
  */
-async function signInOnce(page, password, onPromptAgain) {
+export async function answerPrompts(page, passwordFor) {
   const session = await page.context().newCDPSession(page);
-  let prompts = 0;
   // A page that closes takes its requests with it.
   const send = (method, parameters) => session.send(method, parameters).catch(() => {});
   session.on("Fetch.requestPaused", ({ requestId }) => send("Fetch.continueRequest", { requestId }));
   session.on("Fetch.authRequired", ({ requestId, request }) => {
-    prompts += 1;
-    let answer = { response: "ProvideCredentials", username: "reader", password };
-    if (prompts > 1) {
-      onPromptAgain(request.url);
-      answer = { response: "CancelAuth" };
-    }
-    send("Fetch.continueWithAuth", { requestId, authChallengeResponse: answer });
+    const password = passwordFor(request.url);
+    const authChallengeResponse = password
+      ? { response: "ProvideCredentials", username: "reader", password }
+      : { response: "CancelAuth" };
+    send("Fetch.continueWithAuth", { requestId, authChallengeResponse });
   });
   await session.send("Fetch.enable", { handleAuthRequests: true });
+}
+
+/** Answers the browser's first prompt for a password as a person would, and cancels any other. */
+async function signInOnce(page, password, onPromptAgain) {
+  let prompts = 0;
+  await answerPrompts(page, (url) => {
+    prompts += 1;
+    if (prompts === 1) return password;
+    onPromptAgain(url);
+    return null;
+  });
 }
 
 /**
@@ -85,7 +93,7 @@ export async function drive(site, scenario, token) {
       if (!url.startsWith(site)) faults.push(`${page.url()} loaded ${url}`);
     });
     if (password) await signInOnce(page, password, (url) => faults.push(`asked again for ${url}`));
-    await page.goto(path.startsWith("http://") ? path : site + path);
+    await page.goto(URL.canParse(path) ? path : site + path);
     return page;
   }
 

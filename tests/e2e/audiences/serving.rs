@@ -44,6 +44,24 @@ fn another_audiences_site_looks_like_one_that_does_not_exist() {
 }
 
 #[test]
+fn a_browser_gets_a_realm_for_each_name_whether_or_not_it_exists() {
+    let (project, server) = both_sites();
+    let without_finance = project.serve("--audience sales a a.tokens");
+    let visit = |server: &Server, target: &str, accept: &str| {
+        let headers = [("user-agent", "Mozilla/5.0"), ("accept", accept)];
+        let mut answer = server.connect().request("GET", target, &headers, b"").is(401);
+        answer.headers.retain(|(name, _)| name != "date");
+        format!("{answer:?}")
+    };
+    for accept in ["text/html", "text/css"] {
+        let real = visit(&server, "/finance/browse/", accept);
+        assert!(real.contains("skillsite/finance"), "{real}");
+        assert_eq!(real, visit(&without_finance, "/finance/browse/", accept));
+        assert!(!visit(&server, "/no.name/browse/", accept).contains("no.name"));
+    }
+}
+
+#[test]
 fn no_answer_or_error_names_a_skill_outside() {
     let (project, server) = both_sites();
     get(&server, "/finance/api/search?q=payroll", "key-3").is(200);

@@ -132,6 +132,24 @@ fn an_audiences_site_signs_in_and_its_commands_work() {
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn a_reader_of_two_audiences_signs_in_to_each_once() {
+    let project = site_with_a_structured_skill();
+    project.write("a.tokens", "key-of-a").write("b.tokens", "key-of-b");
+    let server = project.serve("--audience a dist a.tokens --audience b dist b.tokens");
+    drive(&project, "twoAudiences", &[&server.url()]);
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
+fn a_reader_past_the_rate_limit_gets_a_page() {
+    let project = site_with_a_structured_skill();
+    let server = project.serve("--address-rate 1");
+    server.get("/llms.txt").is(200);
+    drive(&project, "tooFast", &[&server.url()]);
+}
+
+#[test]
+#[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn axe_finds_nothing_serious_at_either_width_in_light_or_dark() {
     drive(&site_with_a_structured_skill(), "accessible", &["dist"]);
 }

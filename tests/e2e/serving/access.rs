@@ -131,6 +131,19 @@ fn the_limit_by_address_believes_only_trusted_proxies() {
 }
 
 #[test]
+fn a_browser_that_is_too_fast_gets_a_page_that_says_how_long_to_wait() {
+    let project = site_with_two_majors();
+    let server = project.serve("--address-rate 1");
+    let visit = || get_with(&server, "/browse/", &[("accept", "text/html")]);
+    visit().is(200);
+    let page = visit().is(429);
+    assert_eq!(page.header("content-type"), Some("text/html; charset=utf-8"));
+    let wait = format!("Wait {} s.", page.header("retry-after").unwrap());
+    assert!(page.text().contains("<h1>Too many requests</h1>") && page.text().contains(&wait));
+    assert_eq!(server.get("/browse/").is(429).json()["code"], "rate_limited");
+}
+
+#[test]
 fn a_browser_signs_in_with_a_token_as_the_password() {
     let project = site_with_two_majors();
     let server = project.write("tokens", "s3cret").serve("--token-file tokens");

@@ -52,15 +52,12 @@ impl Gate {
         Ok(Self { addresses: self.addresses.clone(), ..Self::new(options)? })
     }
 
-    /// The refusal, if there is one. `is_api` says whether the limit by agent applies.
-    ///
-    /// The limit by address comes first, so that it slows guessing; the one by agent comes last, so
-    /// that a stranger cannot use up an agent's requests.
+    /// The refusal, if there is one. The limit by address comes first, so that it slows guessing.
     pub(crate) fn refusal(
         &self,
         headers: &HeaderMap,
         peer: IpAddr,
-        is_api: bool,
+        audience: Option<&str>,
         visit: &mut Visit,
     ) -> Option<Reply> {
         if let Some(limit) = &self.addresses
@@ -70,23 +67,29 @@ impl Gate {
         }
         if let Some(tokens) = &self.tokens {
             let Some(holder) = tokens.holder(headers) else {
-                return Some(refusal::unauthorized(headers));
+                return Some(refusal::unauthorized(headers, audience));
             };
             visit.note_token(holder.name.as_deref());
         }
-        let limit = self.agents.as_ref().filter(|_| is_api)?;
-        let agent = headers.get(AGENT_ID).filter(|agent| !agent.is_empty())?;
-        limit
-            .take(agent.as_bytes(), Instant::now())
-            .err()
-            .map(|wait| refusal::too_fast(headers, "agent", limit, wait))
+        None
     }
 
-    /// Refuses a request that a strange web page may have sent.
-    pub(crate) fn check_sender(&self, request: &Parts, peer: IpAddr, is_mcp: bool) -> Attempt<()> {
-        if is_mcp {
-            self.guard.check_origin(request)?;
-        }
+    /// The limit on the API and MCP. It comes after [`Self::refusal`], so that a stranger cannot use
+    /// up an agent's requests.
+    pub(crate) fn refusal_of_agent(&self, headers: &HeaderMap) -> Option<Reply> {
+        let limit = self.agents.as_ref()?;
+        let agent = headers.get(AGENT_ID).filter(|agent| !agent.is_empty())?;
+        let wait = limit.take(agent.as_bytes(), Instant::now()).err()?;
+        Some(refusal::too_fast(headers, "agent", limit, wait))
+    }
+
+    /// Refuses a request that a strange web page sent.
+    pub(crate) fn check_origin(&self, request: &Parts) -> Attempt<()> {
+        self.guard.check_origin(request)
+    }
+
+    /// Refuses a request to a strange name that points at this machine.
+    pub(crate) fn check_host(&self, request: &Parts, peer: IpAddr) -> Attempt<()> {
         // A trusted proxy has checked the host already.
         if self.is_proxy(peer) { Ok(()) } else { self.guard.check_host(request) }
     }

@@ -175,8 +175,8 @@ impl Reply {
     }
 
     /// Adds a header beside those of the same name.
-    pub(crate) fn with_another(mut self, name: HeaderName, value: &'static str) -> Self {
-        self.0.headers_mut().append(name, HeaderValue::from_static(value));
+    pub(crate) fn with_another(mut self, name: HeaderName, value: HeaderValue) -> Self {
+        self.0.headers_mut().append(name, value);
         self
     }
 

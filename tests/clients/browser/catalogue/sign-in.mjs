@@ -1,7 +1,7 @@
-// Signing in to a private site.
+// Signing in to a private site, and being refused.
 import assert from "node:assert/strict";
 
-import { PHONE, assertAccessible } from "../driver.mjs";
+import { PHONE, answerPrompts, assertAccessible } from "../driver.mjs";
 import { filter } from "./reader.mjs";
 
 /** The page of `file-read` has its styles, its script and its image, and leads on to a search. */
@@ -39,4 +39,27 @@ export async function failedSignIn({ open, faults }) {
     assert.match(prompt, /^asked again/);
     for (const message of logged) assert.match(message, /status of 401/);
   }
+}
+
+/** The server has the audiences `a` and `b`, whose tokens are `key-of-a` and `key-of-b`. */
+export async function twoAudiences({ open, site }) {
+  const page = await open("about:blank");
+  const asked = [];
+  await answerPrompts(page, (url) => {
+    const audience = new URL(url).pathname.split("/")[1];
+    asked.push(audience);
+    return `key-of-${audience}`;
+  });
+  for (const audience of ["a", "b", "a", "b"]) {
+    await page.goto(`${site}${audience}/browse/file-read/`);
+    await assertWhole(page, `key-of-${audience}`);
+  }
+  assert.deepEqual(asked, ["a", "b"]);
+}
+
+export async function tooFast({ open, faults }) {
+  const page = await open("browse/", { viewport: PHONE });
+  await page.getByRole("heading", { name: "Too many requests" }).waitFor();
+  await assertAccessible(page);
+  for (const message of faults.splice(0)) assert.match(message, /status of 429/);
 }
