@@ -29,6 +29,18 @@ fn drive_on_every_host(project: &Project, scenario: &str) {
     drive_on_a_private_site(project, scenario);
 }
 
+/// The audiences `a` and `b` have every skill. Each has a folder of its name, and `NAME.tokens`.
+fn two_audiences() -> Project {
+    let project = site_with_a_structured_skill();
+    let skills = r#"skills = ["audit", "file-read", "gone", "old-reader", "read"]"#;
+    project.write("skillsite.toml", format!("[audiences.a]\n{skills}\n[audiences.b]\n{skills}\n"));
+    for name in ["a", "b"] {
+        project.ok(&format!("build --date 2030-02-02 --audience {name} --out {name}"));
+        project.write(&format!("{name}.tokens"), format!("key-of-{name}"));
+    }
+    project
+}
+
 /// A built site with one skill, whose tables, commands, steps and schemas are hard to show.
 fn demanding_site() -> Project {
     let project = Project::new();
@@ -123,19 +135,18 @@ fn a_failed_sign_in_shows_a_page() {
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn an_audiences_site_signs_in_and_its_commands_work() {
-    let project = site_with_a_structured_skill();
-    let server = project.write("tokens", TOKEN).serve("--audience team dist tokens");
-    let url = format!("{}/team", server.url());
-    drive(&project, "deepLink", &[&url, TOKEN]);
-    drive(&project, "copy", &[&url, TOKEN]);
+    let project = two_audiences();
+    let server = project.serve("--audience a a a.tokens");
+    let url = format!("{}/a", server.url());
+    drive(&project, "deepLink", &[&url, "key-of-a"]);
+    drive(&project, "copy", &[&url, "key-of-a"]);
 }
 
 #[test]
 #[ignore = "needs Chromium, Node 22 and tests/clients/install"]
 fn a_reader_of_two_audiences_signs_in_to_each_once() {
-    let project = site_with_a_structured_skill();
-    project.write("a.tokens", "key-of-a").write("b.tokens", "key-of-b");
-    let server = project.serve("--audience a dist a.tokens --audience b dist b.tokens");
+    let project = two_audiences();
+    let server = project.serve("--audience a a a.tokens --audience b b b.tokens");
     drive(&project, "twoAudiences", &[&server.url()]);
 }
 
