@@ -4,9 +4,7 @@
 //! Breaking changes are always listed, since whoever leaves a retired version has to act on them.
 
 use skillsite_ledger::CatalogVersion;
-use skillsite_model::{Change, Date};
-
-use crate::published::served;
+use skillsite_model::{Change, Date, Status};
 
 /// How the ledger's summaries follow a name that only the earlier version has.
 const REMOVED: &str = "` was removed";
@@ -18,7 +16,7 @@ pub(crate) fn published(
     versions: &[CatalogVersion],
     date: Date,
 ) -> Vec<Change> {
-    let mark_of_retired_text = if served(version, date).is_none() {
+    let mark_of_retired_text = if is_retired(version, date) {
         // Whatever it names may be its own.
         "`"
     } else if follows_retired(version, versions, date) {
@@ -37,5 +35,9 @@ pub(crate) fn published(
 fn follows_retired(version: &CatalogVersion, versions: &[CatalogVersion], date: Date) -> bool {
     let Some(earlier) = &version.compared_with else { return false };
     let position = versions.binary_search_by(|other| earlier.cmp(&other.version));
-    position.is_ok_and(|position| served(&versions[position], date).is_none())
+    position.is_ok_and(|position| is_retired(&versions[position], date))
+}
+
+fn is_retired(version: &CatalogVersion, date: Date) -> bool {
+    version.lifecycle.status_on(date) == Status::Retired
 }
