@@ -1,17 +1,9 @@
 //! The parts of a text that lead somewhere: links, images, and names in backticks.
 
-use pulldown_cmark::{Event, LinkType};
+use pulldown_cmark::LinkType;
 
-use super::{Writer, bare_address::split_at_address};
+use super::{Link, Writer, bare_address::split_at_address};
 use crate::emit::browse::links::Target;
-
-/// A link whose text is being written.
-pub(super) struct Link<'a> {
-    address: &'a str,
-    text_start: usize,
-    is_followed: bool,
-    shows_address: bool,
-}
 
 impl<'a> Writer<'a> {
     pub(super) fn start_link(&mut self, kind: LinkType, address: &'a str, title: &str) {
@@ -92,20 +84,4 @@ impl<'a> Writer<'a> {
         self.text(text);
         self.html += "</a>";
     }
-}
-
-/// Takes the events up to the end of an image.
-pub(super) fn alternative_text<'a>(events: impl Iterator<Item = &'a Event<'a>>) -> String {
-    let mut text = String::new();
-    let mut depth = 0;
-    for event in events {
-        match event {
-            Event::Start(_) => depth += 1,
-            Event::End(_) if depth == 0 => break,
-            Event::End(_) => depth -= 1,
-            Event::Text(part) | Event::Code(part) | Event::InlineHtml(part) => text += part,
-            _ => text.push(' '),
-        }
-    }
-    text
 }

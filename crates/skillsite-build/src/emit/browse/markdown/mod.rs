@@ -14,7 +14,6 @@ use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, HeadingLev
 use pulldown_cmark_escape::escape_html;
 use skillsite_ledger::Markdown;
 
-use self::link::{Link, alternative_text};
 use super::{links::Links, outline::Outline};
 
 pub(super) fn render(markdown: &Markdown, links: &Links, outline: &mut Outline) -> Markup {
@@ -67,6 +66,22 @@ pub(super) fn render(markdown: &Markdown, links: &Links, outline: &mut Outline) 
     PreEscaped(writer.html)
 }
 
+/// Takes the events up to the end of an image.
+fn alternative_text<'a>(events: impl Iterator<Item = &'a Event<'a>>) -> String {
+    let mut text = String::new();
+    let mut depth = 0;
+    for event in events {
+        match event {
+            Event::Start(_) => depth += 1,
+            Event::End(_) if depth == 0 => break,
+            Event::End(_) => depth -= 1,
+            Event::Text(part) | Event::Code(part) | Event::InlineHtml(part) => text += part,
+            _ => text.push(' '),
+        }
+    }
+    text
+}
+
 struct Writer<'a> {
     links: &'a Links<'a>,
     outline: &'a mut Outline,
@@ -86,6 +101,14 @@ struct Writer<'a> {
 struct Heading {
     start: usize,
     text: String,
+}
+
+/// A link whose text is being written.
+struct Link<'a> {
+    address: &'a str,
+    text_start: usize,
+    is_followed: bool,
+    shows_address: bool,
 }
 
 impl<'a> Writer<'a> {
