@@ -1,11 +1,10 @@
-//! The credentials in a CSV, TSV or Markdown table, which only the header of their column gives away.
+//! The cells of a CSV, TSV or Markdown table whose column's header announces a secret.
 //!
-//! Each cell of such a column is judged as if it read `HEADER: VALUE`. Of a text that is no table,
-//! only the first line is looked at.
+//! Of a text that is no table, only the first line is looked at.
 
 use std::ops::Range;
 
-use super::{Credential, context, find};
+use super::context;
 
 const DELIMITERS: &[u8] = b"|;,\t";
 /// A longer first line is no header.
@@ -16,8 +15,14 @@ const MAX_NAME: usize = 64;
 /// How the line under a Markdown table's header starts.
 pub(super) const RULE_STARTS: [&str; 4] = ["|-", "| -", "|:-", "| :-"];
 
-/// Every real-looking credential under a header that names one, in order.
-pub(crate) fn find_in_columns(bytes: &[u8]) -> Vec<Credential> {
+/// A cell under a header that announces a secret.
+pub(super) struct SecretCell<'a> {
+    pub(super) header: &'a [u8],
+    pub(super) place: Range<usize>,
+}
+
+/// Those of a text that is one table, in order.
+pub(super) fn in_delimited(bytes: &[u8]) -> Vec<SecretCell<'_>> {
     let Some(header) = header_line(bytes) else { return Vec::new() };
     let count = |delimiter: &&u8| memchr::memchr_iter(**delimiter, &bytes[header.clone()]).count();
     let delimiter = *DELIMITERS.iter().max_by_key(count).unwrap_or(&b',');
@@ -25,12 +30,16 @@ pub(crate) fn find_in_columns(bytes: &[u8]) -> Vec<Credential> {
     if names.iter().all(Option::is_none) {
         return Vec::new();
     }
-    find_under(&names, Cells { bytes, at: header.end, column: 0, delimiter })
+    cells_under(&names, Cells { bytes, at: header.end, column: 0, delimiter })
 }
 
-/// Adds the credentials of a Markdown table, if the line under its header starts at `rule`. Gives
+/// Adds those of a Markdown table, if the line under its header starts at `rule`. Gives
 /// the place up to which the text was searched.
-pub(super) fn find_in_markdown(bytes: &[u8], rule: usize, found: &mut Vec<Credential>) -> usize {
+pub(super) fn in_markdown<'a>(
+    bytes: &'a [u8],
+    rule: usize,
+    found: &mut Vec<SecretCell<'a>>,
+) -> usize {
     let Some(header) = line_above_rule(bytes, rule) else { return rule };
     let names = secret_names(bytes, header, b'|');
     if names.iter().all(Option::is_none) {
@@ -40,7 +49,7 @@ pub(super) fn find_in_markdown(bytes: &[u8], rule: usize, found: &mut Vec<Creden
     let rows = lines.take_while(|line| line.trim_ascii_start().starts_with(b"|"));
     let end = rule + rows.map(<[u8]>::len).sum::<usize>();
     let cells = Cells { bytes: &bytes[..end], at: rule, column: 0, delimiter: b'|' };
-    found.extend(find_under(&names, cells));
+    found.extend(cells_under(&names, cells));
     end
 }
 
@@ -61,17 +70,11 @@ fn secret_names(bytes: &[u8], header: Range<usize>, delimiter: u8) -> Vec<Option
     cells.map(|(_, cell)| secret_name(&bytes[cell])).collect()
 }
 
-fn find_under(names: &[Option<&[u8]>], cells: Cells) -> Vec<Credential> {
-    let bytes = cells.bytes;
+fn cells_under<'a>(names: &[Option<&'a [u8]>], cells: Cells) -> Vec<SecretCell<'a>> {
     let mut found = Vec::new();
-    for (column, cell) in cells {
-        let Some(Some(name)) = names.get(column) else { continue };
-        let line = [name, &b": "[..], &bytes[cell.clone()]].concat();
-        let value_start = line.len() - cell.len();
-        if let Some(credential) = find(&line).into_iter().find(|it| it.span.start >= value_start) {
-            // All the rest of the cell, since a password may hold any character.
-            let start = cell.start + credential.span.start - value_start;
-            found.push(Credential { span: start..cell.end, kind: credential.kind });
+    for (column, place) in cells {
+        if let Some(&Some(header)) = names.get(column) {
+            found.push(SecretCell { header, place });
         }
     }
     found
@@ -140,62 +143,5 @@ impl Iterator for Cells<'_> {
         self.column = if rest.get(length) == Some(&self.delimiter) { self.column + 1 } else { 0 };
         self.at += length + 1;
         Some(cell)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::scan::credentials::tests::{LETTERS_AND_DIGITS, random};
-
-    fn found_in(table: &str) -> Vec<String> {
-        let table = table.replace('@', &random(1, 32, LETTERS_AND_DIGITS));
-        let found = find_in_columns(table.as_bytes());
-        found.into_iter().map(|credential| table[credential.span].to_owned()).collect()
-    }
-
-    #[test]
-    fn a_secret_is_found_under_its_header_however_the_table_was_saved() {
-        for table in [
-            "user,password\nann,@\n",
-            "Access key ID,Secret access key\r\nx,@",
-            "\u{FEFF}api_key\tsize\n@\t5\"\n",
-            "size\ttoken\n5\"\t@\n",
-            "sep=;\nname;API Key (prod)\na,b;@\n",
-            "# Exported today\n\"note\", \"Token\"\n\"a, \"\"b\"\"\nc\", \"@\"\n",
-            "client_secret\r@\r",
-            "Accounts,,\n,,\nuser,password,note\nann,@,\n",
-            "'user','password'\n'ann','@'\n",
-        ] {
-            let found = found_in(table);
-            assert_eq!(found.len(), 1, "{table:?}");
-            assert!(found[0].starts_with(&random(1, 32, LETTERS_AND_DIGITS)), "{table:?}");
-        }
-    }
-
-    #[test]
-    fn a_markdown_table_is_searched_wherever_it_stands() {
-        let secret = random(1, 32, LETTERS_AND_DIGITS);
-        for (table, count) in [
-            ("| service | API key |\n|---|---|\n| a | @ |\n| b | `@` |", 2),
-            ("  | **Password** | user |\r\n  | :-- | --: |\r\n  | @ | a |\r\n", 1),
-            ("| token | commit |\n|-|-|\n| none | @ |\n\n| id | b |\n|-|-|\n| @ | c |\n", 0),
-            ("| Token | Use |\n|-|-|\n| `color-background-primary-500` | Buttons |\n", 0),
-        ] {
-            let text = format!("Text.\n\nMore.\n{}", table.replace('@', &secret));
-            assert_eq!(find(text.as_bytes()).len(), count, "{table}");
-        }
-    }
-
-    #[test]
-    fn other_columns_and_placeholders_pass() {
-        for table in [
-            "id,password\n@,YOUR_PASSWORD\n@,\n",
-            "key,password_hash,next_page_token,public_key\n@,@,@,@\n",
-            "token,count\nthe,12\n",
-            "---\npassword\n@\n",
-        ] {
-            assert_eq!(found_in(table), [""; 0], "{table:?}");
-        }
     }
 }

@@ -15,8 +15,7 @@ mod standards;
 pub(super) mod tests;
 mod values;
 
-pub(crate) use columns::find_in_columns;
 pub(super) use credential::Credential;
 use credential::{Check, judged_run, run_end};
-pub(crate) use search::find;
 pub(super) use search::find_remains;
+pub(crate) use search::{find, find_in_columns};

@@ -3,7 +3,8 @@
 use std::{ops::Range, sync::LazyLock};
 
 use super::{
-    columns, context,
+    columns::{self, SecretCell},
+    context,
     credential::{Check, Credential, judged_run, run_end},
     finder::Finder,
     issuers::{self, Alphabet, Format},
@@ -36,7 +37,7 @@ static MARKERS: LazyLock<Finder<Marker>> = LazyLock::new(|| {
 pub(crate) fn find(bytes: &[u8]) -> Vec<Credential> {
     let mut found: Vec<Credential> = Vec::new();
     let mut end_of_issued = 0;
-    let mut in_tables = Vec::new();
+    let mut cells = Vec::new();
     let mut end_of_table = 0;
     MARKERS.find_all(bytes, |place, marker| {
         let last_end = found.last().map_or(0, |last| last.span.end);
@@ -50,7 +51,7 @@ pub(crate) fn find(bytes: &[u8]) -> Vec<Credential> {
             }
             Marker::Word(check) if place.start >= last_end => check(bytes, place),
             Marker::TableRule if place.start >= end_of_table => {
-                end_of_table = columns::find_in_markdown(bytes, place.start, &mut in_tables);
+                end_of_table = columns::in_markdown(bytes, place.start, &mut cells);
                 None
             }
             _ => None,
@@ -67,11 +68,26 @@ pub(crate) fn find(bytes: &[u8]) -> Vec<Credential> {
             _ => found.push(credential),
         }
     });
-    if !in_tables.is_empty() {
-        found.append(&mut in_tables);
+    if !cells.is_empty() {
+        found.extend(cells.iter().filter_map(|cell| in_cell(bytes, cell)));
         join_overlaps(&mut found);
     }
     found
+}
+
+/// The credentials of a CSV or TSV table that only their column's header gives away, in order.
+pub(crate) fn find_in_columns(bytes: &[u8]) -> Vec<Credential> {
+    columns::in_delimited(bytes).iter().filter_map(|cell| in_cell(bytes, cell)).collect()
+}
+
+/// Judges a cell as if it read `HEADER: VALUE`.
+fn in_cell(bytes: &[u8], SecretCell { header, place }: &SecretCell) -> Option<Credential> {
+    let line = [header, &b": "[..], &bytes[place.clone()]].concat();
+    let value_start = line.len() - place.len();
+    let credential = find(&line).into_iter().find(|it| it.span.start >= value_start)?;
+    // All the rest of the cell, since a password may hold any character.
+    let start = place.start + credential.span.start - value_start;
+    Some(Credential { span: start..place.end, kind: credential.kind })
 }
 
 fn join_overlaps(found: &mut Vec<Credential>) {

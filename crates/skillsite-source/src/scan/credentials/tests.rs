@@ -135,3 +135,54 @@ fn every_format_is_found_and_its_placeholder_is_not() {
         }
     }
 }
+
+fn found_in_table(table: &str) -> Vec<String> {
+    let table = table.replace('@', &random(1, 32, LETTERS_AND_DIGITS));
+    let found = find_in_columns(table.as_bytes());
+    found.into_iter().map(|credential| table[credential.span].to_owned()).collect()
+}
+
+#[test]
+fn a_secret_is_found_under_its_header_however_the_table_was_saved() {
+    for table in [
+        "user,password\nann,@\n",
+        "Access key ID,Secret access key\r\nx,@",
+        "\u{FEFF}api_key\tsize\n@\t5\"\n",
+        "size\ttoken\n5\"\t@\n",
+        "sep=;\nname;API Key (prod)\na,b;@\n",
+        "# Exported today\n\"note\", \"Token\"\n\"a, \"\"b\"\"\nc\", \"@\"\n",
+        "client_secret\r@\r",
+        "Accounts,,\n,,\nuser,password,note\nann,@,\n",
+        "'user','password'\n'ann','@'\n",
+    ] {
+        let found = found_in_table(table);
+        assert_eq!(found.len(), 1, "{table:?}");
+        assert!(found[0].starts_with(&random(1, 32, LETTERS_AND_DIGITS)), "{table:?}");
+    }
+}
+
+#[test]
+fn a_markdown_table_is_searched_wherever_it_stands() {
+    let secret = random(1, 32, LETTERS_AND_DIGITS);
+    for (table, count) in [
+        ("| service | API key |\n|---|---|\n| a | @ |\n| b | `@` |", 2),
+        ("  | **Password** | user |\r\n  | :-- | --: |\r\n  | @ | a |\r\n", 1),
+        ("| token | commit |\n|-|-|\n| none | @ |\n\n| id | b |\n|-|-|\n| @ | c |\n", 0),
+        ("| Token | Use |\n|-|-|\n| `color-background-primary-500` | Buttons |\n", 0),
+    ] {
+        let text = format!("Text.\n\nMore.\n{}", table.replace('@', &secret));
+        assert_eq!(find(text.as_bytes()).len(), count, "{table}");
+    }
+}
+
+#[test]
+fn other_columns_and_placeholders_pass() {
+    for table in [
+        "id,password\n@,YOUR_PASSWORD\n@,\n",
+        "key,password_hash,next_page_token,public_key\n@,@,@,@\n",
+        "token,count\nthe,12\n",
+        "---\npassword\n@\n",
+    ] {
+        assert_eq!(found_in_table(table), [""; 0], "{table:?}");
+    }
+}
