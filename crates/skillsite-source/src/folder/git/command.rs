@@ -7,6 +7,11 @@ use std::{
     thread,
 };
 
+/// The options of `git ls-files` for the files that git tracks.
+pub(super) const TRACKED: &[&str] = &["--cached"];
+/// Those for the files that are neither tracked nor ignored.
+pub(super) const NEW: &[&str] = &["--others", "--exclude-standard", "--exclude=.releases"];
+
 /// A hook sets some of these for its own working folder. In another folder they would name the
 /// wrong repository or the wrong paths, so git is left to find the repository by itself.
 const MISLEADING_VARIABLES: [&str; 15] = [

@@ -23,7 +23,7 @@ use std::{
 use foldhash::{HashMap, HashSet};
 
 use super::{ancestors, names};
-use command::ask;
+use command::{NEW, TRACKED, ask};
 use config::Config;
 use flags::{Attributes, Flag};
 use questions::is_ignored;
@@ -33,10 +33,6 @@ pub(crate) use questions::{top_of, tracks};
 
 /// The ledger is large, and is no part of any skill.
 const ALL_BUT_THE_LEDGER: [&str; 3] = ["--", ".", ":(exclude).releases"];
-
-const TRACKED: &[&str] = &["--cached"];
-/// The files that are neither tracked nor ignored.
-const NEW: &[&str] = &["--others", "--exclude-standard", "--exclude=.releases"];
 
 /// What git's index says of a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,10 +2,7 @@
 
 use std::{io, path::Path};
 
-use super::{
-    NEW, TRACKED,
-    command::{self, ask},
-};
+use super::command::{self, NEW, TRACKED, ask};
 use crate::folder::LEDGER_FOLDER;
 
 /// Whether a folder is the top of a work tree. In a submodule or a linked one, `.git` is a file.

@@ -10,7 +10,8 @@ use foldhash::HashMap;
 use memchr::memmem;
 
 use super::{
-    NEW, Repository, TRACKED, ask_once, command,
+    Repository, ask_once,
+    command::{self, NEW, TRACKED},
     flags::{Attributes, Flag},
     list_files,
 };
