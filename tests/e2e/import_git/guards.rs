@@ -52,6 +52,24 @@ fn no_link_is_followed_out_of_the_repository_or_the_skill() {
 }
 
 #[test]
+fn a_link_of_over_4096_bytes_is_named_and_left_out() {
+    let project = with_upstream();
+    project.write("up/skills/pdf/a.md", "A");
+    commit(&project);
+    // No file system holds such links, so they are put straight into git.
+    for (name, size) in [("at.md", 4096), ("over.md", 4097)] {
+        project.write("up/target", format!(".{}a.md", "/".repeat(size - ".a.md".len())));
+        let object = project.git("-C up hash-object -w target").ok().stdout;
+        let entry = format!("120000,{},skills/pdf/{name}", object.trim());
+        project.git(&format!("-C up update-index --add --cacheinfo {entry}")).ok();
+    }
+    project.git("-C up commit -q -m links").ok();
+    project.run("import git up").ok().says("skills/pdf/over.md leads nowhere");
+    assert_eq!(project.read("skills/pdf/at.md"), "A");
+    assert!(!project.has("skills/pdf/over.md"));
+}
+
+#[test]
 fn lfs_pointers_and_submodules_are_named() {
     let project = with_upstream();
     let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";

@@ -165,7 +165,8 @@ fn list_commit(repository: &Repository, commit: &str) -> io::Result<BTreeMap<Str
     for listed in repository.list(commit)? {
         let entry = match listed.mode.as_str() {
             "160000" => Entry::Submodule,
-            "120000" if listed.size > MAX_LINK_BYTES => continue,
+            // It is not read, and is reported like any link that leads out of the repository.
+            "120000" if listed.size > MAX_LINK_BYTES => Entry::Link("/".to_owned()),
             "120000" => {
                 Entry::Link(String::from_utf8_lossy(&repository.blob(&listed.object)?).into_owned())
             }
