@@ -12,6 +12,7 @@ use skillsite_model::{Document, to_json};
 use skillsite_run::{
     call::{self, Call, Callable, Code, Consent, Log, Options, Progress},
     remembered::{Lifetime, Subject},
+    sandbox,
 };
 
 use super::{
@@ -83,7 +84,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut log = args.log.as_deref().filter(|_| !args.dry_run).map(Log::open).transpose()?;
 
     let subject = Subject::new(site.address(), skill, None);
-    let mut given = args.consent.consent(&args.sandbox.grants())?;
+    let grants = args.sandbox.grants().resolved().map_err(fail_to_grant)?;
+    let mut given = args.consent.consent(&grants)?;
     let mut consent = consent::standing(&subject, skill)?;
     consent.add(&given);
     let options = Options {
@@ -166,6 +168,10 @@ fn fail(mut failure: call::Failure) -> Failure {
     }
     print_error(&failure);
     Failure::new(site::quoted(&failure.detail)).hint(site::quoted(&failure.hint))
+}
+
+fn fail_to_grant(error: sandbox::Error) -> Failure {
+    fail(call::Failure::bad_grant(&error).with_hint("Correct that --allow flag and call again."))
 }
 
 /// The hint for a failed call, where a command or a flag is the remedy.

@@ -91,6 +91,17 @@ fn it_is_stopped_at_its_timeout_and_at_the_limits_of_the_sandbox() {
 }
 
 #[test]
+fn it_may_print_32_mib_and_no_more() {
+    let call = |size: usize| {
+        let script =
+            format!("printf '\"'; head -c {} /dev/zero | tr -c a a; printf '\"'", size - 2);
+        site_with(&script, "timeouts: {hard: 300s}", READS).run("call dist tool")
+    };
+    assert_eq!(call(32 << 20).ok().stdout.trim().len(), 32 << 20);
+    assert_eq!(error(call((32 << 20) + 1))["code"], "limit_exceeded");
+}
+
+#[test]
 fn a_long_stack_trace_keeps_its_message_at_either_end() {
     let project = site_with("{ echo First; seq 5000; echo Last; } >&2; exit 1", "", READS);
     let failure = error(project.run("call dist tool"));
@@ -102,10 +113,13 @@ fn a_long_stack_trace_keeps_its_message_at_either_end() {
 #[test]
 fn a_grant_that_would_give_nothing_is_refused_with_its_cause() {
     let project = site_with("echo 1", "", READS);
-    for (flag, cause) in
-        [("--allow-env KEY=sesame", "by its name"), ("--allow-write new.txt", "grant its folder")]
-    {
-        project.run(&format!("call dist tool {flag}")).fails().says(cause).never_says("sesame");
+    for (flag, cause) in [
+        ("--allow-env KEY=sesame", "by its name"),
+        ("--allow-write new.txt", "grant its folder"),
+        ("--allow-read absent", "cannot grant absent"),
+    ] {
+        let run = project.run(&format!("call dist tool {flag}")).says(cause).never_says("sesame");
+        assert_eq!(error(run.prints(cause))["code"], "no_sandbox");
         project.run(&format!("run dist tool {flag} -- run.sh")).fails().says(cause);
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use skillsite_model::ErrorCode;
 use skillsite_schema::Violation;
 
-use crate::sandbox::{Denial, Limit};
+use crate::sandbox::{self, Denial, Limit};
 
 /// Why a call gave no result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -157,6 +157,11 @@ impl Failure {
             limit: None,
             is_declared: false,
         }))
+    }
+
+    /// A call that is not made, since a path or a variable cannot be granted.
+    pub fn bad_grant(error: &sandbox::Error) -> Self {
+        Self::new(Code::NoSandbox, format!("Nothing was started: {error}."))
     }
 
     /// Replaces the hint, for a caller that knows how its user can act on it.
