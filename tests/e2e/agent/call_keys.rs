@@ -1,5 +1,7 @@
 //! `call` sends a key only where the user has tied it, and never shows it.
 
+use serde_json::json;
+
 use super::{Host, Reply, callable};
 use crate::harness::{Project, Run};
 
@@ -94,6 +96,8 @@ fn a_key_that_the_endpoint_repeats_is_hidden_and_follows_no_redirect() {
         Reply::new(400, "", "No page at ?k=open/sesame%2b1"),
         Reply::new(400, "", "<p>open&#x2F;sesame&#43;1</p>"),
         Reply::ok(r#"{"cursor": "b3Blbi9zZXNhbWUrMQ=="}"#),
+        Reply::ok(r#"{"cursor": "b3Blbi9zZX\nNhbWUrMQ==\n"}"#),
+        Reply::new(400, "", r"b'open\x2fsesame\x2b1'"),
         Reply::new(307, &format!("location: {}?k=open%2Fsesame%2B1\r\n", other.url()), ""),
     ] {
         host.script("/run", [reply]);
@@ -101,4 +105,15 @@ fn a_key_that_the_endpoint_repeats_is_hidden_and_follows_no_redirect() {
     }
     assert!(other.requests().is_empty());
     assert!(!project.read("calls.log").contains("sesame"));
+}
+
+#[test]
+fn a_key_that_comes_back_as_a_number_is_hidden_and_the_call_succeeds() {
+    let (project, host) = callable(BEARER, "outputs: {account: integer, size: integer}");
+    let answer_with = |size: &str| {
+        host.script("/run", [Reply::ok(format!(r#"{{"account": 20481024, "size": {size}}}"#))]);
+        call_with(&project, &host, "20481024", &[&tie(&host)]).never_says("20481024")
+    };
+    assert_eq!(answer_with("3").ok().json(), json!({"account": "[hidden]", "size": 3}));
+    answer_with("true").fails().prints("invalid_output").prints("/size");
 }

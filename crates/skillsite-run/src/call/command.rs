@@ -107,8 +107,8 @@ fn judge(finished: &Finished, limits: Limits, context: &Context) -> Result<Strin
         }
     };
     let secrets = granted_values(&context.consent.sandbox.variables);
-    let (stdout, _, is_garbled) = encoding_rs::UTF_8.decode(&finished.stdout);
-    let stdout = secrets.hide_in_result(&stdout);
+    let (printed, _, is_garbled) = encoding_rs::UTF_8.decode(&finished.stdout);
+    let stdout = secrets.hide_in_result(&printed);
     let json = if stdout.trim().is_empty() { "null" } else { stdout.trim() };
     let parsed = serde_json::from_str::<Value>(json);
     let with_output = |failure: Failure| {
@@ -142,7 +142,7 @@ fn judge(finished: &Finished, limits: Limits, context: &Context) -> Result<Strin
     }
     let result =
         parsed.map_err(|cause| invalid(format!("The command's output is not JSON: {cause}.")))?;
-    output::check(&result, context.outputs, &secrets).map_err(with_output)?;
+    output::check(&result, &printed, context.outputs, &secrets).map_err(with_output)?;
     Ok(json.to_owned())
 }
 

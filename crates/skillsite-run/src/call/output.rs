@@ -59,13 +59,22 @@ pub(super) fn quote_ends(stderr: &[u8], secrets: &Secrets) -> Option<String> {
     }
 }
 
-/// Holds a result to the skill's `outputs`.
+/// Holds a result to the skill's `outputs`. `sent` is its text before any key was hidden.
 pub(super) fn check(
     result: &Value,
+    sent: &str,
     schema: Option<&Validator>,
     secrets: &Secrets,
 ) -> Result<(), Failure> {
-    let mut violations = schema.map(|schema| schema.check(result)).unwrap_or_default();
+    let Some(schema) = schema else { return Ok(()) };
+    let mut violations = schema.check(result);
+    // To hide a key can change a value's type or pattern, which is no fault of the skill.
+    if !violations.is_empty()
+        && let Ok(sent) = serde_json::from_str::<Value>(sent)
+        && schema.check(&sent).is_empty()
+    {
+        return Ok(());
+    }
     for violation in &mut violations {
         violation.path = secrets.hide(&violation.path);
         violation.message = secrets.hide(&violation.message);

@@ -23,8 +23,8 @@ pub(super) fn judge(
     let is_text = kind.starts_with("text/") && !kind.starts_with("text/html");
     let charset = kind.split_once("charset=").filter(|_| is_text).map(|it| it.1.trim_matches('"'));
     let encoding = charset.and_then(|label| Encoding::for_label(label.as_bytes()));
-    let (body, encoding, is_garbled) = encoding.unwrap_or(UTF_8).decode(&answer.body);
-    let body = secrets.hide_in_result(&body);
+    let (sent, encoding, is_garbled) = encoding.unwrap_or(UTF_8).decode(&answer.body);
+    let body = secrets.hide_in_result(&sent);
     let parsed = serde_json::from_str::<Value>(&body);
     let status = answer.status;
     let with_answer = |failure: Failure| {
@@ -62,6 +62,6 @@ pub(super) fn judge(
             return Err(fail(Code::InvalidOutput, format!("The answer is not JSON: {cause}.")));
         }
     };
-    output::check(&value, context.outputs, secrets).map_err(with_answer)?;
+    output::check(&value, &sent, context.outputs, secrets).map_err(with_answer)?;
     Ok(json)
 }

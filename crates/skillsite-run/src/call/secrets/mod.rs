@@ -3,13 +3,18 @@
 //! This is for a service or a script that repeats a key by accident, as in an error that quotes the
 //! request. One that means to give a key away can always find a spelling of its own.
 
-use std::{collections::BTreeSet, ops::Range};
+#[cfg(test)]
+mod tests;
+
+use std::{collections::BTreeSet, ops::Range, sync::LazyLock};
 
 use base64::{
     Engine,
     prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD},
 };
 use memchr::memmem;
+use regex::{Captures, Regex};
+use serde::de::IgnoredAny;
 
 use super::escapes;
 
@@ -20,6 +25,11 @@ const SHORTEST_IN_RESULTS: usize = 8;
 const SHORTEST_IN_ANY_CASE: usize = 16;
 /// How often a key may have been escaped: a URL, in a URL, in JSON, in a string of JSON.
 const LAYERS: usize = 4;
+
+/// In JSON. Strings are matched so that no digits within one are taken for a number.
+static STRING_OR_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#""(?:[^"\\]|\\.)*"|[-0-9][-+.eE0-9]*"#).expect("the pattern is valid")
+});
 
 /// The keys that a call carries, in each spelling in which an answer may repeat them.
 #[derive(Default)]
@@ -44,9 +54,26 @@ impl Secrets {
         self.hide_from(text, 1)
     }
 
-    /// The text of a result, without any key that could not be there by chance.
+    /// The text of a result, without any key that could not be there by chance. JSON stays JSON.
     pub(super) fn hide_in_result(&self, text: &str) -> String {
-        self.hide_from(text, SHORTEST_IN_RESULTS)
+        let shown = self.hide_from(text, SHORTEST_IN_RESULTS);
+        if shown == text || is_json(&shown) || !is_json(text) {
+            return shown;
+        }
+        self.hide_from(&self.hide_numbers(text), SHORTEST_IN_RESULTS)
+    }
+
+    /// Puts a string in the place of each number that holds a key.
+    fn hide_numbers(&self, json: &str) -> String {
+        let replace = |found: &Captures| {
+            let token = &found[0];
+            if token.starts_with('"') || self.hide_from(token, SHORTEST_IN_RESULTS) == token {
+                token.to_owned()
+            } else {
+                format!("\"{HIDDEN}\"")
+            }
+        };
+        STRING_OR_NUMBER.replace_all(json, replace).into_owned()
     }
 
     /// All else is passed on as it came, so that no number loses a digit.
@@ -67,6 +94,10 @@ impl Secrets {
         shown.extend_from_slice(&text[done..]);
         String::from_utf8_lossy(&shown).into_owned()
     }
+}
+
+fn is_json(text: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
 /// The ways to write a key, apart from escaping its characters.
@@ -123,87 +154,4 @@ fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
         }
     }
     merged
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::Value;
-
-    use super::*;
-
-    fn hidden(secret: &str, text: &str) -> String {
-        let mut secrets = Secrets::default();
-        secrets.add(secret);
-        secrets.hide_in_result(text)
-    }
-
-    #[test]
-    fn a_key_is_hidden_however_it_is_escaped_and_the_rest_stays() {
-        for echoed in [
-            "pa ss+&wö/🔑",
-            r"pa ss+&wö\/🔑",
-            r"pa ss\u002B\u0026w\u00f6/\ud83d\udd11",
-            "pa%20ss%2B%26w%C3%B6/%F0%9F%94%91",
-            "pa+ss%2b%26w%c3%b6%2f%f0%9f%94%91",
-            "pa%2520ss%252B%2526wö%252F🔑",
-            "pa ss &wö/🔑",
-            "pa ss&#43;&amp;w&#xF6;&#x2f;&#128273;",
-            r"pa ss+\\u0026amp;w\\u00f6\\\/🔑",
-        ] {
-            let around = |key: &str| format!(r#"["\u00f6%41{key}", 1.50, "\\{key}{key}&lt;"]"#);
-            assert_eq!(hidden("pa ss+&wö/🔑", &around(echoed)), around(HIDDEN), "{echoed}");
-        }
-    }
-
-    #[test]
-    fn json_stays_valid_around_a_key_that_seems_to_hold_escapes() {
-        for key in [r"open-sesame\", r#""open-sesame"#, r#"open%41\n"sesame&lt;"#] {
-            let nested = |key: &str| Value::from(Value::from(key).to_string()).to_string();
-            assert_eq!(hidden(key, &nested(key)), nested(HIDDEN), "{key}");
-        }
-    }
-
-    #[test]
-    fn a_key_is_hidden_in_base64_wherever_it_starts() {
-        let key = "sesame~~~???-42";
-        assert_eq!(hidden(key, &BASE64_STANDARD.encode(key)), HIDDEN);
-        for before in ["", "k", "k=", "key", "key="] {
-            for alphabet in [&BASE64_STANDARD, &BASE64_URL_SAFE_NO_PAD] {
-                let text = alphabet.encode(format!("{before}{key}&more"));
-                let shown = hidden(key, &text).replace(HIDDEN, "");
-                assert!(text.len() - shown.len() >= 19, "{text} {shown}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_key_is_hidden_in_hex_and_a_long_one_in_another_case() {
-        assert_eq!(hidden("sesame-z", "736573616d652d7a 736573616D652D7A"), "[hidden] [hidden]");
-        assert_eq!(hidden("0123456789abcdef", "0123456789ABCDEF"), HIDDEN);
-        assert_eq!(hidden("production", "PRODUCTION"), "PRODUCTION");
-    }
-
-    #[test]
-    fn no_mix_of_escapes_in_or_around_a_key_lets_it_through() {
-        let pieces =
-            ["", "%", "%C3", "%A9", "%25", "41", "é", r"\", r"\u00e9", "n", "&", "amp;", "\""];
-        for (first, second) in pieces.iter().flat_map(|a| pieces.map(|b| (*a, b))) {
-            let key = format!("{first}open-sesame{second}");
-            let quoted = Value::from(key.as_str()).to_string();
-            for around in pieces {
-                let shown =
-                    hidden(&key, &format!("{around}{key}{around} {around}{quoted}{around}"));
-                assert!(!shown.contains("sesame"), "{key} {around}: {shown}");
-            }
-        }
-    }
-
-    #[test]
-    fn broken_escapes_and_an_empty_key_change_nothing() {
-        let text = r"%FF%C3 %4 \ud83d \udd11\u12 &#0; &#9999999; &#xFFFFFF; &amp \";
-        assert_eq!(hidden("open-sesame", &format!("{text}open-sesame")), format!("{text}{HIDDEN}"));
-        let mut secrets = Secrets::default();
-        secrets.add("");
-        assert_eq!(secrets.hide(text), text);
-    }
 }
