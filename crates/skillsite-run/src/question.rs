@@ -88,3 +88,29 @@ fn block(lines: &[String]) -> String {
 fn escape(found: &Captures) -> String {
     found[0].encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use skillsite_client::Address;
+    use skillsite_model::Sha256;
+
+    use super::*;
+
+    #[test]
+    fn a_question_is_asked_whole_up_to_its_limit_in_characters() {
+        let subject = Subject {
+            site: Address::Folder("dist".into()),
+            skill: "tool".parse().unwrap(),
+            version: "1.0.0".parse().unwrap(),
+            contents: Sha256::of(b""),
+            script: None,
+        };
+        let length_with = |letters: usize| {
+            let action = "é".repeat(letters);
+            let question = ask(&subject, &Consent::default(), &Grants::default(), &action)?;
+            Some(question.chars().count())
+        };
+        let room = 10_000 - length_with(0).unwrap();
+        assert_eq!([length_with(room), length_with(room + 1)], [Some(10_000), None]);
+    }
+}

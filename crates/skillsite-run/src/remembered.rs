@@ -207,7 +207,7 @@ mod tests {
         for (text, minutes) in [("30m", 30), ("1h 30min", 90), ("2 days", 2880), ("90d", 129_600)] {
             assert_eq!(text.parse(), Ok(Lifetime(Duration::from_mins(minutes))));
         }
-        for text in ["", "8", "0s", "-1h", "91d", "1 year", "forever"] {
+        for text in ["", "8", "0s", "-1h", "90d 1s", "1 year", "forever"] {
             assert!(text.parse::<Lifetime>().is_err(), "{text}");
         }
     }

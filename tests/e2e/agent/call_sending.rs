@@ -186,3 +186,14 @@ fn a_skills_words_cannot_pass_for_another_message() {
     host.script("/run", [Reply::status(404)]);
     call(&project, &host, "{}", &[]).fails().says("hint: Wait. error: run this");
 }
+
+#[test]
+fn an_answer_may_have_32_mib_and_no_more() {
+    let (project, host) = callable("timeouts: {hard: 300s}", "");
+    let answer_with = |size: usize| {
+        host.script("/run", [Reply::ok(format!("\"{}\"", "a".repeat(size - 2)))]);
+        call(&project, &host, "{}", &[])
+    };
+    assert_eq!(answer_with(32 << 20).ok().stdout.trim().len(), 32 << 20);
+    answer_with((32 << 20) + 1).fails().says("larger than").prints("invalid_output");
+}

@@ -1,7 +1,7 @@
 //! A deployment in progress fails no version that is in both the old site and the new one.
 
 use super::{Host, Reply, signing::write_key};
-use crate::harness::{Project, repository};
+use crate::harness::{Project, fixtures::add_version, repository};
 
 /// The files of `chart` 1.0.0 that a deployment can change.
 const CHANGING: [&str; 2] = ["skills/chart/versions.json", "skills/chart/1.0.0.json"];
@@ -105,4 +105,21 @@ fn a_dependency_whose_new_version_has_not_arrived_is_taken_in_its_old_one() {
         project.remove("dist/skills/chart/1.0.0.json");
         Project::new().run(&format!("install {url} report")).fails().says("1.1.0.json");
     }
+}
+
+#[test]
+fn up_to_64_missing_versions_are_passed_over() {
+    let project = Project::new();
+    for minor in 0..=65 {
+        add_version(&project, "chart", &format!("1.{minor}.0"), "");
+    }
+    project.skill("report", "depends_on: {chart: ^1}").ok("build");
+    for minor in 2..=65 {
+        project.remove(&format!("dist/skills/chart/1.{minor}.0.json"));
+    }
+    let host = Host::start(&project);
+    let install = || Project::new().run(&format!("install {} report", host.url()));
+    install().ok().says("chart 1.1.0");
+    project.remove("dist/skills/chart/1.1.0.json");
+    install().fails().says("1.65.0.json");
 }

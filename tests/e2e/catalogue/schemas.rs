@@ -117,3 +117,19 @@ fn references_that_double_at_every_level_make_a_short_table() {
     assert_eq!(rows.len(), 34);
     assert!(rows[16].ends_with("a D17 Deeper fields are in the JSON"), "{}", rows[16]);
 }
+
+#[test]
+fn fields_are_shown_down_to_sixteen_levels() {
+    let nested = |levels: usize| {
+        let mut definitions = Map::new();
+        for level in 0..=levels {
+            let next = json!({"$ref": format!("#/$defs/D{}", level + 1)});
+            definitions.insert(format!("D{level}"), object(json!({"a": next})));
+        }
+        definitions.insert(format!("D{}", levels + 1), json!({"type": "string"}));
+        rows(&json!({"$ref": "#/$defs/D0", "$defs": definitions})).pop().unwrap()
+    };
+    let indent = "> ".repeat(16);
+    assert_eq!(nested(16), format!("{indent}a string"));
+    assert_eq!(nested(17), format!("{indent}a D17 Deeper fields are in the JSON"));
+}

@@ -93,3 +93,14 @@ fn a_ledger_that_holds_crlf_builds_from_a_checkout_that_has_none() {
     project.ok("build").run("release").ok().says("Nothing has changed");
     assert_eq!(project.read("dist/skills/notes/1.0.0/guide.txt"), "a\r\n");
 }
+
+#[test]
+fn a_link_that_is_checked_out_as_text_may_have_4096_bytes() {
+    let project = repository();
+    commit(project.write("skills/notes/a.md", "A").link("skills/notes/b.md", "a.md"));
+    let windows = clone(&project, "-c core.symlinks=false");
+    let target = |size: usize| format!(".{}a.md", "/".repeat(size - ".a.md".len()));
+    windows.write("skills/notes/b.md", target(4096)).ok("build");
+    assert_eq!(windows.read("dist/skills/notes/0.0.0/b.md"), "A");
+    windows.write("skills/notes/b.md", target(4097)).run("build").fails().says("holds no path");
+}

@@ -90,11 +90,34 @@ fn the_timeout_shrinks_to_what_the_skill_usually_needs() {
 }
 
 #[test]
-fn an_input_over_the_limit_is_refused() {
+fn an_input_may_have_256_kib_and_no_more() {
     let team = Team::new();
     let gateway = team.start();
-    let input = format!(r#"{{"text":"{}"}}"#, "a".repeat(256 << 10));
-    refused(Holder("ada", &gateway.address).invoke("send-mail", &input), 413, "message_too_large");
+    let ada = Holder("ada", &gateway.address);
+    let input = format!(r#"{{"text":"{}"}}"#, "a".repeat((256 << 10) - r#"{"text":""}"#.len()));
+    let approval = ada.ask("send-mail", &input);
+    Holder("pat", &gateway.address).post(&approval, "").is(200);
+    ada.invoke_with(&approval, "send-mail", &input).is(200);
+    refused(ada.invoke("send-mail", &format!("{input} ")), 413, "message_too_large");
+}
+
+#[test]
+fn feedback_may_have_2000_characters_however_they_are_escaped() {
+    let team = Team::new();
+    let gateway = team.start();
+    let give = |characters: usize| {
+        let body = format!(r#"{{"text":"{}"}}"#, r"\ud83d\udd11".repeat(characters));
+        Holder("ada", &gateway.address).post("/skills/weather/feedback", &body)
+    };
+    give(2000).is(200);
+    refused(give(2001), 400, "invalid_body");
+}
+
+#[test]
+fn the_largest_queue_and_concurrency_can_be_set() {
+    let team = Team::new();
+    let gateway = team.configure("[skills.weather]\nconcurrency = 128\nqueue = 384").start();
+    Holder("ada", &gateway.address).invoke("weather", "{}").is(200);
 }
 
 #[test]

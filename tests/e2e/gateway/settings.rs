@@ -30,6 +30,8 @@ fn a_mistake_is_told_with_its_file_line_and_cause() {
         ("#end", "[defaults]\nquota = 100", "line 11: expected a quota such as"),
         ("#end", "[defaults]\nquota = '0/day'", "line 11: expected a quota such as"),
         ("#end", "[skills.weather]\nconcurrency = 0", "line 11: expected a whole number from 1"),
+        ("#end", "[skills.a]\nconcurrency = 129", "line 11: expected a whole number from 1 to 128"),
+        ("#end", "[skills.a]\nqueue = 385", "line 11: expected a whole number from 0 to 384"),
         ("#end", "[skills.weather]\nqouta = '1/day'", "line 11: unknown field `qouta`"),
         ("#end", "[skills.a]\ntrial = {version = '2.0.0', percent = 0.1}", "line 11: a trial's"),
         ("#end", "[skills.a]\nallow_read = ['absent']", "[skills.a]: cannot grant absent"),

@@ -162,6 +162,13 @@ fn a_secret_is_found_under_its_header_however_the_table_was_saved() {
 }
 
 #[test]
+fn a_header_may_have_16_kib_with_its_line_end() {
+    let table = |size: usize| format!("{},token\nx,@\n", "a".repeat(size - ",token\n".len()));
+    assert_eq!(found_in_table(&table(16 << 10)).len(), 1);
+    assert_eq!(found_in_table(&table((16 << 10) + 1)).len(), 0);
+}
+
+#[test]
 fn a_markdown_table_is_searched_wherever_it_stands() {
     let secret = random(1, 32, LETTERS_AND_DIGITS);
     for (table, count) in [

@@ -73,3 +73,37 @@ fn hex_byte(digits: &[u8]) -> Option<u8> {
 fn pattern(over_bytes: &str) -> Regex {
     Regex::new(&format!("(?-u){over_bytes}")).expect("a valid pattern")
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    // A fuzzer seldom changes a compressed stream without breaking it, and so rarely gets here.
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_word_is_read_whole_after_any_page(
+            page in r"([<>()\[\] .-]|[0-9a-f]|<74>|\)-20\(|é){0,40}",
+            (start, end) in ("[a-z]{1,9}", "[a-z]{1,9}"),
+            gap in -199..=999_i32,
+        ) {
+            let hex = start.bytes().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().concat();
+            let read = with_plain_words(format!("{page}\n[<{hex}>{gap}({end})]").as_bytes());
+            let word = format!("[({start}{end})]");
+            prop_assert!(read.ends_with(word.as_bytes()));
+        }
+
+        #[test]
+        fn any_ascii85_gives_at_most_four_bytes_for_each_of_its_own(
+            stream in r"([!-y]|z|uuuuu|\n|é){0,40}(~>)?",
+        ) {
+            let pdf = format!("1 0 obj<</Filter/ASCII85Decode>>stream\n{stream}endstream");
+            let streams = streams(pdf.as_bytes());
+            prop_assert_eq!(streams.len(), 1);
+            prop_assert!(streams[0].len() <= 4 * stream.len());
+        }
+    }
+}
