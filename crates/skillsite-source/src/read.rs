@@ -93,7 +93,7 @@ impl Source {
         let parsed = skills.into_iter().flatten().collect();
         let skills = identity::settle(root, parsed, released, &mut diagnostics);
         let mut drafts = boundaries.drafts;
-        identity::settle_drafts(root, &mut drafts, released);
+        identity::settle_drafts(root, &mut drafts, released, &mut diagnostics);
         Ok(Self { root: root.to_owned(), skills, diagnostics, drafts })
     }
 

@@ -100,3 +100,14 @@ fn a_tag_or_a_commit_is_followed_until_another_is_chosen() {
     holds(&project, "skills/old-pdf/SKILL.md", "One.");
     project.run("import git up@nope --prefix x").fails().says("no branch, tag or commit `nope`");
 }
+
+#[test]
+fn a_plugins_manifest_that_is_too_large_to_read_is_named() {
+    let project = with_upstream();
+    for mebibytes in [2, 5] {
+        project.write("up/.claude-plugin/plugin.json", " ".repeat(mebibytes << 20));
+        commit(&project);
+        project.run("import git up").fails().says("plugin.json").says("larger than 1048576 bytes");
+        assert!(!project.has("skills/pdf"));
+    }
+}

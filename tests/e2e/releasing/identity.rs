@@ -53,6 +53,24 @@ fn namesakes_get_their_plugins_names_whatever_versions_they_declare() {
 }
 
 #[test]
+fn a_manifest_that_is_too_large_to_read_is_an_error_that_cannot_be_skipped() {
+    const MANIFEST: &str = "skills/db/.claude-plugin/plugin.json";
+    let padded = |size: usize| {
+        let json = r#"{"name": "data"}"#;
+        json.to_owned() + &" ".repeat(size - json.len())
+    };
+    let project = Project::new();
+    project.with_namesakes().skill_at("db/skills/sketch", DB, "draft: true\n");
+    project.write(MANIFEST, padded((1 << 20) + 1));
+    for command in ["release", "build", "build --skip-invalid"] {
+        let run = project.run(command).fails().says("db/.claude-plugin/plugin.json");
+        assert_eq!(run.stderr.matches("larger than 1048576 bytes").count(), 1, "{command}");
+    }
+    project.write(MANIFEST, padded(1 << 20));
+    assert_eq!(project.published_ids(), ["data-setup", "mail-setup"]);
+}
+
+#[test]
 fn a_released_id_stays_when_a_namesake_arrives_even_while_it_is_edited() {
     let project = Project::new();
     assert_eq!(project.skill_at("mail/skills/setup", MAIL, "").published_ids(), ["setup"]);

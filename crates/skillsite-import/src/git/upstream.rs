@@ -47,6 +47,16 @@ impl<'a> Upstream<'a> {
         let source = Source::read(&root, &options, &ReleasedIds::default(), &())
             .map_err(std::io::Error::other)?;
 
+        // Without its plugin's name, a skill could be taken for another.
+        let of_manifests = source
+            .diagnostics
+            .iter()
+            .filter(|it| it.is_error() && it.skill.is_none() && is_manifest(&it.path));
+        let errors: Vec<_> = of_manifests.cloned().collect();
+        if !errors.is_empty() {
+            return Err(Error::Checks(errors));
+        }
+
         let mut skills = source.skills;
         let read: HashSet<&str> = skills.iter().map(|skill| skill.file.path.as_str()).collect();
         let mut unreadable = source.diagnostics;
@@ -166,17 +176,21 @@ fn deciding_files(snapshot: &Snapshot, limits: &Limits) -> Result<Files, Error> 
     for path in snapshot.entries.keys().filter(|path| is_safe(path)) {
         let is_main = place_of(path) != path;
         let may_be_loose = paths::is_markdown(path) && !is_in_skill(path);
-        let is_setting = path.ends_with("-plugin/plugin.json") || path.ends_with(".skillignore");
+        let is_setting = is_manifest(path) || path.ends_with(".skillignore");
         if !(is_main || may_be_loose || is_setting) {
             continue;
         }
         let Target::File(real) = snapshot.resolve(path) else { continue };
         let is_second_name = real != *path && place_of(&real) != real;
         let is_small = matches!(snapshot.entries[&real], Entry::File { size, .. } if size <= limits.skill_bytes);
-        // A main file that is too large is read all the same, so that the checks name it.
-        if !is_second_name && (is_small || is_main) {
+        // A main file or a manifest that is too large is read too, so that the checks name it.
+        if !is_second_name && (is_small || is_main || is_manifest(path)) {
             files.insert(path.clone(), snapshot.read(&real, limits.file_bytes)?);
         }
     }
     Ok(files)
+}
+
+fn is_manifest(path: &str) -> bool {
+    path.ends_with("-plugin/plugin.json")
 }

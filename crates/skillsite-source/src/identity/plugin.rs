@@ -4,7 +4,7 @@
 //! folder. The innermost one counts, and the source itself is the outermost.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     fs,
     path::Path,
 };
@@ -12,7 +12,11 @@ use std::{
 use rayon::prelude::*;
 use skillsite_model::SkillId;
 
-use crate::{SourceFile, folder::ancestors};
+use crate::{
+    Diagnostic, SourceFile,
+    folder::{ancestors, join_path},
+    rules,
+};
 
 const MANIFESTS: [&str; 3] =
     [".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json"];
@@ -35,14 +39,32 @@ pub(super) struct Plugins {
 
 impl Plugins {
     /// Looks for a manifest once in each folder above these main files, on all cores.
-    pub(super) fn above<'a>(root: &Path, main_files: impl Iterator<Item = &'a str>) -> Self {
+    pub(super) fn above<'a>(
+        root: &Path,
+        main_files: impl Iterator<Item = &'a str>,
+        found: &mut Vec<Diagnostic>,
+    ) -> Self {
         let folders: HashSet<&str> = main_files.flat_map(ancestors).collect();
-        let named = |folder: &str| {
-            let on_disk = root.join(folder);
-            let name = MANIFESTS.iter().find_map(|manifest| name_in(&on_disk.join(manifest)))?;
-            Some((folder.to_owned(), name))
-        };
-        Self { manifest_names: folders.into_par_iter().filter_map(named).collect() }
+        let read = |folder: &'a str| Some((folder, manifest_of(root, folder)?));
+        let manifests: BTreeMap<&str, Manifest> =
+            folders.into_par_iter().filter_map(read).collect();
+
+        let mut manifest_names = HashMap::new();
+        for (folder, manifest) in manifests {
+            match manifest {
+                Manifest::Named(name) => {
+                    manifest_names.insert(folder.to_owned(), name);
+                }
+                Manifest::TooLarge { path } => {
+                    // A draft and a finished skill may share the plugin.
+                    let error = too_large(&path);
+                    if !found.contains(&error) {
+                        found.push(error);
+                    }
+                }
+            }
+        }
+        Self { manifest_names }
     }
 
     /// The plugin of the skill with that main file.
@@ -69,11 +91,37 @@ fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
-fn name_in(manifest: &Path) -> Option<SkillId> {
-    let metadata = fs::symlink_metadata(manifest).ok()?;
-    if !metadata.is_file() || metadata.len() > MAX_MANIFEST_BYTES {
-        return None;
+enum Manifest {
+    Named(SkillId),
+    TooLarge { path: String },
+}
+
+/// The first of a folder's manifests that gives a name, or may give one.
+fn manifest_of(root: &Path, folder: &str) -> Option<Manifest> {
+    let folder_on_disk = root.join(folder);
+    for manifest in MANIFESTS {
+        let on_disk = folder_on_disk.join(manifest);
+        let Ok(metadata) = fs::symlink_metadata(&on_disk) else { continue };
+        if !metadata.is_file() {
+            continue;
+        }
+        if metadata.len() > MAX_MANIFEST_BYTES {
+            return Some(Manifest::TooLarge { path: join_path(folder, manifest) });
+        }
+        if let Some(name) = name_in(&on_disk) {
+            return Some(Manifest::Named(name));
+        }
     }
+    None
+}
+
+/// The error belongs to no one skill, and so cannot be skipped: any id may depend on the name.
+fn too_large(path: &str) -> Diagnostic {
+    let message = format!("the plugin's manifest is larger than {MAX_MANIFEST_BYTES} bytes");
+    rules::LIMIT.on(path, message).with_fix("make it smaller; its `name` decides ids")
+}
+
+fn name_in(manifest: &Path) -> Option<SkillId> {
     let (file, _) = SourceFile::decode("", &fs::read(manifest).ok()?);
     let json: serde_json::Value = serde_json::from_str(&file.text).ok()?;
     SkillId::slug(json["name"].as_str()?)

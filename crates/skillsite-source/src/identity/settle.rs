@@ -29,7 +29,7 @@ pub(crate) fn settle(
     released_ids: &ReleasedIds,
     found: &mut Vec<Diagnostic>,
 ) -> Vec<Arc<WorkingSkill>> {
-    let mut claimants = claimants(root, parsed);
+    let mut claimants = claimants(root, parsed, found);
     let mut outcomes = Vec::new();
     for _ in 0..MAX_ROUNDS {
         outcomes = released::recognize(&claimants, released_ids);
@@ -51,8 +51,8 @@ pub(crate) fn settle(
     duplicates::merge(root, members, released_ids, &mut ids, found)
 }
 
-fn claimants(root: &Path, parsed: Vec<Parsed>) -> Vec<Claimant> {
-    let plugins = Plugins::above(root, parsed.iter().map(|it| it.skill.file.path.as_str()));
+fn claimants(root: &Path, parsed: Vec<Parsed>, found: &mut Vec<Diagnostic>) -> Vec<Claimant> {
+    let plugins = Plugins::above(root, parsed.iter().map(|it| it.skill.file.path.as_str()), found);
     let mut claimants = BTreeMap::new();
     for file in parsed {
         let plugin = plugins.of(&file.skill.file.path);
@@ -137,8 +137,13 @@ fn without_homophones(claimants: &[Claimant], released_ids: &ReleasedIds) -> Vec
 }
 
 /// Gives each draft the id that it was released under, if that has its plugin's name.
-pub(crate) fn settle_drafts(root: &Path, drafts: &mut [Draft], released: &ReleasedIds) {
-    let plugins = Plugins::above(root, drafts.iter().map(|draft| draft.path.as_str()));
+pub(crate) fn settle_drafts(
+    root: &Path,
+    drafts: &mut [Draft],
+    released: &ReleasedIds,
+    found: &mut Vec<Diagnostic>,
+) {
+    let plugins = Plugins::above(root, drafts.iter().map(|draft| draft.path.as_str()), found);
     for draft in drafts {
         let prefixed = plugins.of(&draft.path).name.map(|plugin| draft.id.with_prefix(&plugin));
         if let Some(id) = prefixed.filter(|id| released.contains_key(id)) {

@@ -66,7 +66,7 @@ impl Reader {
         let root = tree.root.clone();
         let skills = identity::settle(&root, parsed, ids, &mut diagnostics);
         let mut drafts = boundaries.drafts;
-        identity::settle_drafts(&root, &mut drafts, ids);
+        identity::settle_drafts(&root, &mut drafts, ids, &mut diagnostics);
         (Source { root, skills, diagnostics, drafts }, read_anew)
     }
 }
