@@ -48,3 +48,16 @@ fn skills_without_a_row_are_named_for_the_search_box() {
     let unlisted = project.json("dist/browse/unlisted.json");
     assert_eq!(unlisted, serde_json::json!({"beta": "prerelease", "gone": "retired"}));
 }
+
+#[test]
+fn a_skill_is_called_retired_only_once_its_prerelease_is_too() {
+    let project = site_of(1);
+    project.skill("notes", "version: 1.0.0").ok("release --date 2020-01-01");
+    project.skill("notes", "version: 2.0.0-beta.1").ok("release --date 2020-01-01");
+    project.ok("retire notes@1.0.0 --date 2020-01-02");
+    project.ok("deprecate notes@2.0.0-beta.1 --sunset 2020-06-01 --date 2020-01-02");
+    project.ok("build --date 2020-01-02");
+    assert_eq!(project.json("dist/browse/unlisted.json")["notes"], "prerelease");
+    // The server goes by the clock, by which the sunset has passed.
+    assert_eq!(project.serve("").get("/browse/unlisted.json").json()["notes"], "retired");
+}

@@ -41,7 +41,7 @@ pub(crate) fn put_all(site: Site, built: &[Emitted], output: &Output) -> io::Res
 
         let steps = positions.par_iter().map(|&position| step(&before, &after, skills[position]));
         let steps: Vec<Step> = steps.collect::<io::Result<_>>()?;
-        let changes_listings = steps.iter().any(|step| step.changes_latest);
+        let changes_listings = steps.iter().any(|step| step.changes_listings);
         let mut changes = vec![Changes::between(&timeline(&before)?, &timeline(&after)?)];
         for (position, step) in positions.into_iter().zip(steps) {
             changes.push(step.changes);
@@ -89,7 +89,7 @@ fn timeline(pipeline: &Pipeline) -> io::Result<Contents> {
 struct Step<'c> {
     skill: Emitted<'c>,
     changes: Changes,
-    changes_latest: bool,
+    changes_listings: bool,
 }
 
 fn step<'c>(
@@ -101,7 +101,9 @@ fn step<'c>(
     let mut new = after.skill(versions, Output::in_memory())?;
     let changes = Changes::between(&old.take_contents(), &new.take_contents());
     let latest = |skill: &Emitted| skill.latest.as_ref().map(|(_, it)| it.version.clone());
-    Ok(Step { changes_latest: latest(&old) != latest(&new), skill: new, changes })
+    // The catalogue says of a skill without a latest version whether a prerelease is left.
+    let changes_listings = new.latest.is_none() || latest(&old) != latest(&new);
+    Ok(Step { changes_listings, skill: new, changes })
 }
 
 fn put(day: Date, all_changes: Vec<Changes>, output: &Output) -> io::Result<()> {

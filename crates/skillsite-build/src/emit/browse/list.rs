@@ -10,8 +10,7 @@ use std::{
 
 use maud::{Markup, html};
 use serde::Serialize;
-use skillsite_ledger::Catalog;
-use skillsite_model::{Document, IndexEntry, SkillId, layout, text::one_line};
+use skillsite_model::{Document, IndexEntry, SkillId, Status, layout, text::one_line};
 
 use super::{
     FOLDER_PAGE,
@@ -66,20 +65,21 @@ impl From<&Document> for Row {
 #[serde(rename_all = "lowercase")]
 pub(super) enum Unlisted {
     Retired,
-    /// It never had a stable version.
+    /// Only prereleases of it are served.
     Prerelease,
 }
 
 /// The skills that are not among the rows, which are sorted by id.
-pub(super) fn unlisted<'a>(catalog: &'a Catalog, rows: &[Row]) -> BTreeMap<&'a SkillId, Unlisted> {
+pub(super) fn unlisted<'a>(site: Site<'a>, rows: &[Row]) -> BTreeMap<&'a SkillId, Unlisted> {
     let mut unlisted = BTreeMap::new();
-    for versions in catalog.skills() {
+    for versions in site.catalog.skills() {
         let id = &versions[0].id;
         if rows.binary_search_by(|row| row.entry.id.cmp(id)).is_ok() {
             continue;
         }
-        let was_stable = versions.iter().any(|it| !it.version.is_prerelease());
-        unlisted.insert(id, if was_stable { Unlisted::Retired } else { Unlisted::Prerelease });
+        let today = site.options.date;
+        let is_served = versions.iter().any(|it| it.lifecycle.status_on(today) != Status::Retired);
+        unlisted.insert(id, if is_served { Unlisted::Prerelease } else { Unlisted::Retired });
     }
     unlisted
 }

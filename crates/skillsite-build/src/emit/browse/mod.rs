@@ -100,7 +100,7 @@ impl Emitter for Catalogue<'_> {
         put(list::WEIGHTS, &to_json(&Ranker::new(self.profiles.take()).term_weights()))?;
         let rows = self.rows.take();
         put(list::DATA, &to_json(&rows))?;
-        put(list::UNLISTED, &to_json(&list::unlisted(self.site.catalog, &rows)))?;
+        put(list::UNLISTED, &to_json(&list::unlisted(self.site, &rows)))?;
         let list = list::List::new(self.site, &rows);
         (1..=list.page_count())
             .into_par_iter()
