@@ -56,6 +56,10 @@ fn mark_of_release(released: &Released) -> UnreleasedMark {
             "It breaks {previous}, so it becomes {version} only with \
              `skillsite release --only {id} --major`."
         ),
+        // Other prereleases may lie between the two.
+        Some(previous) if version.is_prerelease() => {
+            format!("A release would make it {version}, with its changes counted from {previous}.")
+        }
         Some(previous) => format!("A release would make it {version}, after {previous}."),
         None => format!("A release would make it {version}."),
     };

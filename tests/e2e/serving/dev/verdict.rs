@@ -108,3 +108,14 @@ fn pages_that_are_made_on_request_answer_as_built_ones_do() {
     let page = server.get("/browse/notes/index.html").is(200);
     assert!(page.header("content-security-policy").is_some());
 }
+
+#[test]
+fn a_second_prerelease_is_not_said_to_follow_the_stable_version() {
+    let project = Project::new();
+    project.skill("notes", "version: 2.0.0").ok("release");
+    project.skill("notes", "version: 2.1.0-beta.1").ok("release");
+    let server = dev(project.edit(SOURCE, "The body", "A new body"));
+    let page = server.get("/browse/notes/").is(200);
+    let mark = "would make it 2.1.0-beta.2, with its changes counted from 2.0.0.";
+    assert!(page.text().contains(mark), "{}", page.text());
+}
