@@ -14,5 +14,8 @@ pub use route::Route;
 /// documents, so a client that sees this still asks for each one that it uses.
 pub const COUNTS_LOADS_HEADER: &str = "x-counts-loads";
 
+/// The header of a client that asks several sites which of them has a skill.
+pub const LOOKUP_HEADER: &str = "x-skill-lookup";
+
 /// The agent id of `verify`, which fetches every skill and uses none.
 pub const VERIFY_AGENT: &str = "skillsite-verify";

@@ -24,6 +24,9 @@ pub struct AccessRecord {
     pub skill: Option<String>,
     /// The range that was asked for.
     pub range: Option<String>,
+    /// Whether the client asked other sites for that skill too, so that a 404 is no refusal.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lookup: bool,
     /// The version whose document or file was given.
     pub version: Option<String>,
     /// For MCP, whose route does not tell: whether a file was given, and not the document.

@@ -240,6 +240,7 @@ impl Shared {
         }
         let mut visit = Visit::logged((self.library.clock)(), request.headers.get(AGENT_ID));
         visit.note_audience(self.name.as_deref());
+        visit.note_lookup(&request.headers);
         visit
     }
 

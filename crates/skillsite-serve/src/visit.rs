@@ -2,8 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
-use hyper::header::HeaderValue;
-use skillsite_log::{AccessRecord, Route, timestamp};
+use hyper::header::{HeaderMap, HeaderValue};
+use skillsite_log::{AccessRecord, LOOKUP_HEADER, Route, timestamp};
 use skillsite_mcp::{Given, Usage};
 use skillsite_model::{Status, VersionEntry, text};
 
@@ -43,6 +43,13 @@ impl Visit {
     pub(crate) fn note_skill(&mut self, name: &str) {
         if let Some(record) = &mut self.record {
             record.skill = Some(clip(name));
+        }
+    }
+
+    /// Notes whether the client is asking other sites for the same skill.
+    pub(crate) fn note_lookup(&mut self, headers: &HeaderMap) {
+        if let Some(record) = &mut self.record {
+            record.lookup = headers.contains_key(LOOKUP_HEADER);
         }
     }
 

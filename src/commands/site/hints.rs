@@ -1,6 +1,9 @@
 //! What to do about the client's errors, in terms of this program's commands and flags.
 
-use skillsite_client::{Denial, Error};
+use skillsite_client::{
+    Denial, Error,
+    named::{NamedSite, Owner},
+};
 use skillsite_model::{ProblemCode, text::shell_word};
 
 /// What to do next, where there is something to say.
@@ -39,6 +42,22 @@ pub(crate) fn for_error(error: &Error) -> Option<String> {
         _ => return None,
     };
     Some(hint.to_owned())
+}
+
+/// The same for a site that has a name, so that the hint can give the very command.
+pub(super) fn for_named_site(site: &NamedSite, error: &Error) -> Option<String> {
+    let name = &site.name;
+    let flag = if site.owner == Owner::User { " --global" } else { "" };
+    match error {
+        Error::Refused { denial: Some(Denial::NoToken), .. } => Some(format!(
+            "to log in, run `skillsite site add {name} {}{flag} --token-env VARIABLE`",
+            shell_word(&site.address.to_string())
+        )),
+        Error::NoSite { .. } | Error::WebPage { .. } | Error::Unavailable { .. } => Some(format!(
+            "if the address is wrong, run `skillsite site remove {name}{flag}` and add it again"
+        )),
+        _ => for_error(error),
+    }
 }
 
 fn for_denial(denial: &Denial) -> String {

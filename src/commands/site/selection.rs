@@ -1,9 +1,9 @@
 //! The sites that a command reads: the one on its command line, or all that have a name.
 
-use skillsite_client::{Address, Error, Options, Site, Sites};
+use skillsite_client::{Address, Error, Options, Site, Sites, named::NamedSites};
 use skillsite_model::SkillId;
 
-use super::{explain, quoted, warn_of_outage};
+use super::{explain, hints, quoted, warn_of_outage};
 use crate::{
     console,
     failure::{Failure, Outcome},
@@ -59,6 +59,14 @@ pub(crate) fn read_owner<'s, T>(
 
 pub(crate) fn warn_of_left_out(sites: &Sites) {
     for (name, cause) in sites.take_left_out() {
-        console::warning(format!("the site {name} is left out: {}", quoted(&cause)));
+        console::warning(format!("the site {name} is left out: {}", quoted(&cause.to_string())));
+        // An outage passes by itself, and a refusal does not.
+        if matches!(cause, Error::Refused { .. })
+            && let Ok(named) = NamedSites::load()
+            && let Some(site) = named.get(&name)
+            && let Some(hint) = hints::for_named_site(site, &cause)
+        {
+            console::hint(quoted(&hint));
+        }
     }
 }

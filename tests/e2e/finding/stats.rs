@@ -84,6 +84,24 @@ fn what_verify_fetches_is_no_load() {
 }
 
 #[test]
+fn asking_which_of_several_sites_has_a_skill_is_no_refusal() {
+    let (project, other) = (Project::new(), Project::new());
+    project.skill("report", "").ok("build");
+    other.skill("translate", "").ok("build");
+    let server = project.serve("--access-log access.jsonl");
+    project.copy(&other.path("dist"), "other").ok("site add vendor ./other");
+    project.ok(&format!("site add team {}", server.url()));
+    project.ok("get translate").ok("install translate");
+    project.run("get team absent").fails();
+    eventually("all is logged", || {
+        let log = project.read("access.jsonl");
+        log.contains(r#""skill":"translate","lookup":true"#) && log.contains("absent")
+    });
+    let report = project.run("stats access.jsonl --format json").ok().json();
+    assert_eq!(columns(&report["refused"], &["skill", "status"]), json!([["absent", 404]]));
+}
+
+#[test]
 fn calls_have_a_failure_rate_and_p95_for_each_version() {
     let call = |version: &str, outcome: &str, ms: u32| {
         json!({

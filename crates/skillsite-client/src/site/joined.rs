@@ -23,12 +23,14 @@ pub struct Sites {
     today: Date,
     ranking: Arc<Ranking>,
     /// Why sites are missing from a listing or a search, by name.
-    left_out: Mutex<BTreeMap<String, String>>,
+    left_out: Mutex<BTreeMap<String, Error>>,
 }
 
 impl Sites {
     /// Nothing is read until it is asked for.
     pub fn new(members: impl IntoIterator<Item = (String, Address)>, options: &Options) -> Self {
+        let members = Vec::from_iter(members);
+        let options = Options { is_one_of_several: members.len() > 1, ..options.clone() };
         let open = |(name, address)| (name, Site::new(address, options.clone()));
         let members = members.into_iter().map(open).collect();
         Self {
@@ -45,7 +47,7 @@ impl Sites {
     }
 
     /// The sites that listings and searches have had to do without since the last call, and why.
-    pub fn take_left_out(&self) -> BTreeMap<String, String> {
+    pub fn take_left_out(&self) -> BTreeMap<String, Error> {
         std::mem::take(&mut self.left_out.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
@@ -133,7 +135,7 @@ impl Sites {
                 Err(error) if is_hopeless => return Err(error),
                 Err(error) => {
                     let mut left_out = self.left_out.lock().unwrap_or_else(PoisonError::into_inner);
-                    left_out.insert(name.clone(), error.to_string());
+                    left_out.insert(name.clone(), error);
                 }
             }
         }

@@ -25,6 +25,8 @@ pub struct Options {
     pub credentials: Credentials,
     /// The `X-Agent-Id` header.
     pub agent_id: Option<String>,
+    /// Whether other sites are asked for the same skills, so that this one may well lack them.
+    pub is_one_of_several: bool,
     /// The day by which sunsets are judged.
     pub today: Date,
     /// The keys that sites are held to.
@@ -43,6 +45,7 @@ impl Default for Options {
             timeout: Duration::from_secs(15),
             credentials: Credentials::default(),
             agent_id: None,
+            is_one_of_several: false,
             today: Date::at(SystemTime::now()),
             trust: trust::Settings::default(),
             on_download: None,

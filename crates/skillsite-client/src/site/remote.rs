@@ -8,8 +8,12 @@ use std::{
     time::Duration,
 };
 
-use skillsite_log::COUNTS_LOADS_HEADER;
-use skillsite_model::{Problem, text};
+use skillsite_log::{COUNTS_LOADS_HEADER, LOOKUP_HEADER};
+use skillsite_model::{
+    Problem,
+    layout::{DistPath, SkillPart},
+    text,
+};
 use ureq::{
     Agent,
     http::{Response, Version},
@@ -169,6 +173,9 @@ impl Remote {
         if let Some(etag) = request.etag {
             get = get.header("if-none-match", etag);
         }
+        if self.options.is_one_of_several && is_version_list(request.target) {
+            get = get.header(LOOKUP_HEADER, "1");
+        }
         Ok(get.call()?)
     }
 
@@ -219,6 +226,10 @@ impl Remote {
             }
         }
     }
+}
+
+fn is_version_list(path: &str) -> bool {
+    matches!(DistPath::parse(path), DistPath::Skill(_, SkillPart::Versions))
 }
 
 /// A redirect may stay on its origin, or move to HTTPS on the same host.

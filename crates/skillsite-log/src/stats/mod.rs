@@ -106,6 +106,7 @@ impl Tally {
         }
         let seen = match (record.status, skill, version, record.query) {
             (429, ..) => self.limited.entry(agent).or_default(),
+            (404, ..) if record.lookup => return,
             (status @ (404 | 409 | 410), Some(skill), None, _) => {
                 self.refused.entry((skill, range, status, agent)).or_default()
             }
