@@ -42,6 +42,11 @@ impl Failure {
         Self { hint: Some(hint.to_string()), ..self }
     }
 
+    /// What went wrong, for a command that goes on regardless.
+    pub(crate) fn message(&self) -> &str {
+        self.message.as_deref().unwrap_or_default()
+    }
+
     pub(crate) fn report(self) -> ExitCode {
         if let Some(message) = self.message {
             console::error(message);

@@ -2,9 +2,10 @@
 
 use std::{env, path::PathBuf, sync::Arc, time::Duration};
 
+use clap::{Args, FromArgMatches};
 use skillsite_client::{
     Address, Credentials, Error, Options, Ranking, Scope, Secret, Site, Sites,
-    named::{self, Keyring, NamedSites, Owner, TokenSource},
+    named::{self, Keyring, NamedSite, NamedSites, Owner, TokenSource},
     trust::OnOutdated,
 };
 
@@ -85,6 +86,12 @@ impl SiteArgs {
 }
 
 impl Access {
+    /// What a command has when none of these flags is typed: the defaults and the environment.
+    pub(super) fn without_flags() -> Outcome<Self> {
+        let command = Self::augment_args(clap::Command::new("skillsite"));
+        Ok(Self::from_arg_matches(&command.try_get_matches_from(["skillsite"])?)?)
+    }
+
     /// Asks the site however fresh the cache is.
     pub(crate) fn refresh(&mut self) {
         self.refresh = true;
@@ -141,6 +148,12 @@ impl Access {
         let given = Given { address: &address, owner, secret: operand.secret.as_ref() };
         let options = self.options_with(&named, Some(given))?;
         Ok((address, options))
+    }
+
+    /// How to reach a named site, even one that the project's site of that name hides.
+    pub(super) fn options_for(&self, site: &NamedSite) -> Outcome<Options> {
+        let given = Given { address: &site.address, owner: site.owner, secret: None };
+        self.options_with(&NamedSites::load()?, Some(given))
     }
 
     fn options_with(&self, named: &NamedSites, given: Option<Given>) -> Outcome<Options> {

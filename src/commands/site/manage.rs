@@ -10,7 +10,7 @@ use skillsite_client::{
 use skillsite_model::{layout, to_json};
 
 use super::{
-    Operand, Output, print_json,
+    Operand, Output, first_read, print_json,
     table::{self, optional, row},
 };
 use crate::{
@@ -105,8 +105,10 @@ fn add(args: &Add, named: &NamedSites) -> Outcome {
         Keyring::store(address, &login)?;
         console::note(format!("Kept the login for {address} in {}", Keyring::file()?.display()));
     }
-    named.add(&NamedSite { name: name.clone(), address: address.clone(), key, owner })?;
+    let site = NamedSite { name: name.clone(), address: address.clone(), key, owner };
+    named.add(&site)?;
     console::note(format!("Added the site {name} ({address}) to {}", named.file(owner)?.display()));
+    first_read::warn_if_unreadable(&site);
     Ok(())
 }
 

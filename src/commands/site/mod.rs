@@ -2,6 +2,7 @@
 //! wording of failures.
 
 mod access;
+mod first_read;
 pub(crate) mod hints;
 mod manage;
 mod operand;

@@ -103,3 +103,19 @@ fn a_login_does_not_follow_a_redirect_out_of_its_site() {
     project.run("list").fails().says("is not sent on to");
     assert_eq!(sent(&host), None);
 }
+
+#[test]
+fn a_site_that_wants_a_login_says_how_when_it_is_added_and_when_it_is_left_out() {
+    let project = site_with_a_dependency();
+    project.write("tokens", "a-token-of-the-team-0123456789\n");
+    let server = project.serve("--token-file tokens");
+    let add = format!("site add team {} --global", server.url());
+    let hint = "to log in, run `skillsite site add team ";
+    project.run(&add).ok().says("401").says(hint).says("--global --token-env VARIABLE`");
+    project.ok("site add own dist").run("list").ok().says("team is left out").says(hint);
+
+    project.run(&format!("{add} --token-file tokens")).ok().never_says("warning");
+    project.run("list").ok().never_says("left out");
+    project.write("wrong", "another-token").ok(&format!("{add} --token-file wrong"));
+    project.run("list").ok().says("team is left out").says("rejected the token");
+}

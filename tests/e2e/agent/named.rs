@@ -208,3 +208,34 @@ fn a_publishers_commands_take_the_name_of_a_site() {
     let stats = project.write("log", "").run("stats log --site live --format json").ok().json();
     assert_eq!(stats["never_loaded"], json!(["chart", "report"]));
 }
+
+#[test]
+fn a_site_that_cannot_be_read_is_added_with_a_warning() {
+    let publisher = site_with_a_dependency();
+    let host = Host::start(&publisher);
+    let (project, url) = (Project::new(), host.url());
+    project.run(&format!("site add team {url}")).ok().never_says("warning");
+    let mistyped = project.run(&format!("site add typo {url}skils --global")).ok();
+    mistyped
+        .says("typo cannot be read: no skill site")
+        .says("`skillsite site remove typo --global`");
+
+    // A cached index does not hide that the site is down.
+    project.ok("list team");
+    host.script("*", [Reply::status(502)]);
+    project.run(&format!("site add down {url}")).ok().says("down cannot be read").says("502");
+    host.mend();
+    project.ok("list down --refresh");
+}
+
+#[test]
+fn adding_a_site_tries_its_key_and_trusts_no_other() {
+    let publisher = site_with_a_dependency();
+    let (project, url) = (Project::new(), Host::start(&publisher).url());
+    write_key(&publisher, "team");
+    write_key(&project, "vendor");
+    publisher.ok("build --sign team");
+    project.run(&format!("site add team {url}")).ok().never_says("warning").never_says("trusted");
+    project.run("list").ok().says("trusted from now on");
+    project.run(&format!("site add team {url} --key vendor.pub")).ok().says("team cannot be read");
+}
