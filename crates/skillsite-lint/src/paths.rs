@@ -83,12 +83,13 @@ fn plugin_paths_in(page: &SourceFile, subject: &Subject, found: &mut Findings) {
 fn missing_file(subject: &Subject, found: &mut Findings) {
     let body = subject.skill.body();
     // Parsing is costly, and few skills have anything to complain of.
-    if !body.split('`').any(|code| problem(subject, code).is_some()) {
+    let Some(last) = body.rsplit('`').find(|code| problem(subject, code.trim()).is_some()) else {
         return;
-    }
+    };
+    let last_start = last.as_ptr().addr() - body.as_ptr().addr();
     let start = subject.skill.body_start();
     let mut is_in_link = false;
-    for (event, span) in markdown(body) {
+    for (event, span) in markdown(body).take_while(|(_, span)| span.start <= last_start) {
         match event {
             Event::Start(Tag::Link { .. }) => is_in_link = true,
             Event::End(TagEnd::Link) => is_in_link = false,

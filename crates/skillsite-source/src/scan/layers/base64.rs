@@ -10,6 +10,9 @@ use ::base64::{
 /// The shortest credential takes this many digits.
 const MIN_DIGITS: usize = 24;
 
+/// No run starts this early in a window that has a space later on.
+const SKIPPED: usize = MIN_DIGITS - 16;
+
 /// Programs wrap base64 at 60 digits or more.
 const MIN_WRAPPED_LINE: usize = 60;
 
@@ -55,7 +58,11 @@ pub(super) fn runs(bytes: &[u8]) -> Vec<Run> {
     let mut runs = Vec::new();
     let mut start = 0;
     while let Some(window) = bytes.get(start..start + MIN_DIGITS) {
-        // Read from its end, a window of prose is passed over after a few bytes.
+        // Prose has a space in nearly any 16 bytes, and without an early exit they are tested at once.
+        if window[SKIPPED..].iter().fold(false, |any, &byte| any | (byte == b' ')) {
+            start += SKIPPED + 1;
+            continue;
+        }
         if let Some(other) = window.iter().rposition(|&byte| !is_digit(byte)) {
             start += other + 1;
             continue;
