@@ -110,6 +110,10 @@
   // While a save is half done, the page may be short or missing. The browser would then forget the
   // position, so it is handed from load to load until the reader scrolls.
 
+  // The catalogue's script shifts the text a little after each load. If the browser scrolled along,
+  // that would pass for the reader's doing.
+  document.documentElement.style.overflowAnchor = "none";
+
   const wanted = Number(sessionStorage.getItem(SCROLL_KEY) ?? NaN);
   sessionStorage.removeItem(SCROLL_KEY);
   let reached = NaN;
