@@ -117,3 +117,19 @@ fn a_key_that_comes_back_as_a_number_is_hidden_and_the_call_succeeds() {
     assert_eq!(answer_with("3").ok().json(), json!({"account": "[hidden]", "size": 3}));
     answer_with("true").fails().prints("invalid_output").prints("/size");
 }
+
+#[test]
+fn a_short_key_is_hidden_in_a_result_and_the_rest_stays() {
+    for (auth, key) in [("bearer", "sesame"), ("basic", "me:sesame"), ("basic", "sesame:X")] {
+        let (project, host) = callable(&format!("auth: {{type: {auth}, env: PETS_KEY}}"), "");
+        host.script("/run", [Reply::ok(r#"["key=sesame", "pin 4711", 47110, "X", "en", 100]"#)]);
+        let flags = [
+            &tie(&host),
+            "--header=X-Api-Key: 4711",
+            "--header=Cookie: lang=en",
+            "--header=X-Max-Tokens: 100",
+        ];
+        let result = call_with(&project, &host, key, &flags).ok().json();
+        assert_eq!(result, json!(["key=[hidden]", "pin [hidden]", 47110, "X", "en", 100]));
+    }
+}

@@ -168,8 +168,9 @@ pub(super) fn stopped(limit: Limit, limits: Limits) -> Failure {
 /// Any variable that a command is given may hold a key.
 pub(super) fn granted_values(variables: &[String]) -> Secrets {
     let mut secrets = Secrets::default();
-    for value in variables.iter().filter_map(env::var_os) {
-        secrets.add(value.to_string_lossy().trim());
+    for name in variables {
+        let value = env::var_os(name).unwrap_or_default();
+        secrets.add_named(name, value.to_string_lossy().trim());
     }
     secrets
 }

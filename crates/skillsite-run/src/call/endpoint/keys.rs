@@ -42,8 +42,8 @@ pub(super) fn add(
             let Some((user, password)) = key.split_once(':') else {
                 return Err(unusable(auth, "must hold `user:password`"));
             };
-            // Some APIs take their key as the user, with no password.
-            secrets.add(if password.is_empty() { user } else { password });
+            // Some APIs take their key as the user, with no password or with `X` for one.
+            secrets.add(if password.len() <= 1 { user } else { password });
             let encoded = BASE64_STANDARD.encode(&key);
             secrets.add(&encoded);
             Some(format!("Basic {encoded}"))
@@ -66,17 +66,29 @@ pub(super) fn add(
 /// Notes the key in a header that comes from the user, such as the site's token, if it holds one.
 pub(super) fn note_header(endpoint: &Endpoint, name: &str, value: &str, secrets: &mut Secrets) {
     let name = name.to_ascii_lowercase();
-    let mut slots = endpoint.auth.iter().map(Auth::slot);
-    let is_declared =
-        slots.any(|(place, slot)| place == Place::Header && slot.eq_ignore_ascii_case(&name));
     if name == "cookie" {
-        for (_, key) in value.split(';').filter_map(|cookie| cookie.split_once('=')) {
-            secrets.add(key.trim());
+        for (name, key) in value.split(';').filter_map(|cookie| cookie.split_once('=')) {
+            if declares(endpoint, Place::Cookie, name.trim()) {
+                secrets.add(key.trim());
+            } else {
+                secrets.add_named(name.trim(), key.trim());
+            }
         }
-    } else if is_declared || KEY_HEADERS.iter().any(|part| name.contains(part)) {
-        // What stands before a space is a scheme, such as `Bearer`.
-        secrets.add(value.split_once(' ').map_or(value, |(_, key)| key));
+        return;
     }
+    // What stands before a space is a scheme, such as `Bearer`.
+    let key = value.split_once(' ').map_or(value, |(_, key)| key);
+    if declares(endpoint, Place::Header, &name) {
+        secrets.add(key);
+    } else if KEY_HEADERS.iter().any(|part| name.contains(part)) {
+        secrets.add_named(&name, key);
+    }
+}
+
+/// Whether the endpoint takes a key under that name.
+fn declares(endpoint: &Endpoint, place: Place, name: &str) -> bool {
+    let mut slots = endpoint.auth.iter().map(Auth::slot);
+    slots.any(|slot| slot.0 == place && slot.1.eq_ignore_ascii_case(name))
 }
 
 fn read(auth: &Auth, request: &Request, ties: &[KeyTie]) -> Result<String, Failure> {

@@ -96,6 +96,30 @@ fn a_number_that_holds_a_key_becomes_a_string() {
     assert_eq!(hidden("12345678", "No account 12345678"), "No account [hidden]");
 }
 
+#[test]
+fn a_short_key_is_hidden_where_it_stands_as_a_word() {
+    for (key, text, shown) in [
+        ("demo", "demo demos k%3Ddemo 钥demo", "[hidden] demos k%3D[hidden] 钥[hidden]"),
+        ("demo", r#""a\ndemo\nb""#, r#""a\n[hidden]\nb""#),
+        ("demo", "ZGVtbw== 64656d6f", "[hidden] [hidden]"),
+        ("1234", "[1234, 12345, 3.1234, 1234.5]", r#"["[hidden]", 12345, 3.1234, 1234.5]"#),
+        ("null", "[null, true]", r#"["[hidden]", true]"#),
+        ("7", r#"{"k7": 7, "n": 37}"#, r#"{"k7": "[hidden]", "n": 37}"#),
+    ] {
+        assert_eq!(hidden(key, text), shown);
+    }
+}
+
+#[test]
+fn a_short_value_stays_in_results_unless_its_name_announces_a_key() {
+    let mut secrets = Secrets::default();
+    for (name, value) in [("DB_PASSWORD", "tiger"), ("UNITS", "metric"), ("MAX_TOKENS", "100")] {
+        secrets.add_named(name, value);
+    }
+    assert_eq!(secrets.hide_in_result("tiger metric 100"), "[hidden] metric 100");
+    assert_eq!(secrets.hide("tiger metric"), "[hidden] [hidden]");
+}
+
 /// Whole and broken escapes, in any order.
 const DEBRIS: &str =
     r#"(%|%25|%C3|\\|\\x|\\u|\\ud83d|\\udd11|&|&#|&#x|amp;|;|[0-9aAnr]|\r|\n| |"|é|🔑){0,30}"#;
