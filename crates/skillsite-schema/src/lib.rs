@@ -10,6 +10,7 @@ mod compare;
 mod defaults;
 mod expansion;
 mod fields;
+mod integers;
 mod keywords;
 mod part;
 mod sample;

@@ -156,3 +156,24 @@ fn defaults_that_multiply_are_refused() {
     let (project, host) = callable("method: POST", &format!("input_schema: {inputs}"));
     assert_eq!(error(call(&project, &host, "{}", &["--dry-run"]))["code"], "not_callable");
 }
+
+#[test]
+fn an_integer_that_is_typed_with_a_fraction_is_sent_without_it() {
+    let inputs = "
+inputs:
+  type: object
+  properties:
+    days: {type: integer, default: 3.0}
+    ids: {type: array, items: {$ref: '#/$defs/id'}}
+    counts: {type: object, additionalProperties: {enum: [1, 2]}}
+    ratio: {type: number}
+  $defs:
+    id: {anyOf: [{type: string}, {type: integer}]}";
+    let (project, host) = callable("method: POST", inputs);
+    host.script("/run", [Reply::ok("1")]);
+    let input = r#"{"ids": [5.0, 1e3, "5.0"], "counts": {"a": 2.0}, "ratio": 5.0}"#;
+    call(&project, &host, input, &[]).ok();
+    let sent = r#"{"ids":[5,1000,"5.0"],"counts":{"a":2},"ratio":5.0,"days":3}"#;
+    assert_eq!(host.calls()[0].body, sent);
+    call(&project, &host, r#"{"days": 5.5}"#, &[]).fails().says("integer");
+}

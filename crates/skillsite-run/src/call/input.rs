@@ -20,7 +20,8 @@ impl Inputs {
         Ok(Self { validator: compile(&schema, "inputs")?, schema })
     }
 
-    /// The input with its defaults filled and its dates made regular. No type is ever converted.
+    /// The input with its defaults filled, and its dates and integers made regular. No type is ever
+    /// converted.
     pub(super) fn check(&self, definition: &Definition, text: &str) -> Result<Value, Failure> {
         let view = View::new(&self.schema);
         let refuse = |detail: String, violations: Vec<Violation>| {
@@ -35,6 +36,7 @@ impl Inputs {
             let detail = "The skill's `inputs` fills in too many defaults.";
             return Err(Failure::new(Code::NotCallable, detail));
         }
+        view.root().respell_integers(&mut input);
         let violations = self.validator.check(&input);
         match violations.first() {
             None => Ok(input),
