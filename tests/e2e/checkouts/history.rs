@@ -3,7 +3,7 @@
 use super::{clone, repository, set_mode};
 use crate::harness::{Project, Run, credential, fixtures::today, skill};
 
-fn commit_on(project: &Project, day: &str) {
+pub(super) fn commit_on(project: &Project, day: &str) {
     project.git("add --all").ok();
     let mut git = project.program("git");
     git.args(["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", day]);
@@ -18,7 +18,7 @@ fn edit_on(project: &Project, day: &str, line: &str) {
 
 /// `VERSION DAY` for each version in the built site, oldest first.
 #[track_caller]
-fn releases(project: &Project, id: &str) -> Vec<String> {
+pub(super) fn releases(project: &Project, id: &str) -> Vec<String> {
     let list = project.ok("build").json(&format!("dist/skills/{id}/versions.json"));
     let entries = list["versions"].as_array().unwrap().iter().rev();
     entries.map(|it| format!("{} {}", it["version"], it["released"]).replace('"', "")).collect()

@@ -3,6 +3,7 @@
 mod exclusions;
 mod faults;
 mod history;
+mod history_moves;
 mod ignored;
 mod stored;
 mod unstored;

@@ -4,7 +4,10 @@
 //! The past gives nothing that is not published today: no skill that has gone or is a draft, and
 //! no file that would now be left out.
 
+mod moves;
+mod place;
 mod reader;
+mod renames;
 mod replay;
 mod timeline;
 

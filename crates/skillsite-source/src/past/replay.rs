@@ -1,7 +1,8 @@
-//! Takes a mirror of the source through the revisions, and keeps what is needed of each.
+//! Takes the source, and the folders that its skills came from, through the revisions, and keeps
+//! what is needed of each.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     io,
     path::Path,
     sync::Arc,
@@ -11,14 +12,20 @@ use skillsite_model::{Date, SkillId};
 use tempfile::TempDir;
 
 use super::{
+    moves::Moves,
+    place::Place,
     reader::Reader,
+    renames,
     timeline::{Skipped, Step, Timeline},
 };
 use crate::{
     BundledFile, Options, Progress, ReleasedIds, Skill, Source, WorkingSkill,
     folder::{
-        Mirror, Private, Tree,
-        git::{self, log},
+        Private, Tree,
+        git::{
+            self,
+            log::{self, Revision},
+        },
         join_path, split_path,
     },
 };
@@ -47,6 +54,8 @@ pub struct Past {
     pub steps: Vec<Step>,
     /// What was left out, and why.
     pub skipped: Vec<Skipped>,
+    /// The folders outside the source where skills lay before, from the top of the work tree.
+    pub earlier_folders: Vec<String>,
     /// Holds the bundled files of the steps.
     _scratch: TempDir,
 }
@@ -71,35 +80,91 @@ impl Past {
             return Err(Error::NoCommits);
         }
         let scratch = private_folder()?;
-        let mut mirror = Mirror::new(scratch.path(), top, &path_from(top, &root))?;
-        let all_changes = log::changes(top, &revisions, &mirror.paths_to_follow())?;
+        let folder = path_from(top, &root);
+        let moves = Moves::new(&folder, &today.skills, &renames::all(top, &revisions)?);
         let mut private = private_today(&root, options)?;
-        let paths = all_changes.iter().flatten().filter_map(|it| mirror.in_source(&it.path));
-        let excluded = private.among(paths.collect())?;
+        let mut current = Place::new(scratch.path(), top, &folder, &revisions)?;
+        current.leave_out_private(&mut private)?;
+        let mut earlier = Vec::new();
+        for (old_folder, end) in moves.folders().into_iter().filter(|(it, _)| *it != folder) {
+            let mut place = Place::new(scratch.path(), top, old_folder, &revisions[..end])?;
+            place.leave_out_folder(&folder);
+            place.leave_out_private(&mut private)?;
+            earlier.push(place);
+        }
+        let earlier_folders = earlier.iter().map(|place| place.folder.clone()).collect();
 
-        let mut reader = Reader::default();
-        let mut timeline = Timeline::new(&today.skills);
+        let mut replay =
+            Replay { current, earlier, moves, options, timeline: Timeline::new(&today.skills) };
         progress.start("Reading the past", revisions.len());
-        for (revision, mut changes) in revisions.iter().zip(all_changes) {
+        for (position, revision) in revisions.iter().enumerate() {
             progress.step();
-            changes.retain(|it| mirror.in_source(&it.path).is_none_or(|it| !excluded.contains(it)));
-            if changes.is_empty() {
-                continue;
-            }
-            mirror.apply(&changes)?;
-            let changed: Vec<&str> =
-                changes.iter().filter_map(|change| mirror.in_source(&change.path)).collect();
-            let mut found = Vec::new();
-            let tree = mirror.tree(options, &mut found)?;
-            let (source, read_anew) = reader.read(&tree, &changed, options, &timeline.ids, found);
-            for skill in timeline.add(revision, source, &read_anew, judge) {
+            let Some((source, read_anew)) = replay.read(position, revision)? else { continue };
+            for skill in replay.timeline.add(revision, source, &read_anew, judge) {
                 set_files_aside(skill, scratch.path())?;
             }
         }
-        let (mut steps, skipped) = timeline.finish(&today.skills);
+        let (mut steps, skipped) = replay.timeline.finish(&today.skills);
         drop_private_files(&mut steps, &today.skills, &mut private)?;
-        Ok(Self { steps, skipped, _scratch: scratch })
+        Ok(Self { steps, skipped, earlier_folders, _scratch: scratch })
     }
+}
+
+struct Replay<'a> {
+    /// Today's source folder.
+    current: Place,
+    /// The folders from which skills were moved into it.
+    earlier: Vec<Place>,
+    moves: Moves,
+    options: &'a Options,
+    timeline: Timeline,
+}
+
+impl Replay<'_> {
+    /// The next revision as one source, and the main files that were read anew. `None` if it
+    /// changes nothing.
+    fn read(
+        &mut self,
+        position: usize,
+        revision: &Revision,
+    ) -> io::Result<Option<(Source, HashSet<String>)>> {
+        let Self { current, earlier, moves, options, timeline } = self;
+        earlier.retain(|place| !place.is_finished());
+        let changes = current.next_changes();
+        let earlier_changes: Vec<_> = earlier.iter_mut().map(Place::next_changes).collect();
+        if changes.is_empty() && earlier_changes.iter().all(Vec::is_empty) {
+            return Ok(None);
+        }
+
+        let (mut source, mut read_anew) = current.read(&changes, options, &timeline.ids)?;
+        timeline
+            .note_other_ids(revision, &source, |path| moves.owner(&current.folder, path, position));
+        for (place, changes) in earlier.iter_mut().zip(earlier_changes) {
+            let (other, other_read_anew) = place.read(&changes, options, &timeline.ids)?;
+            let owner = |path: &str| moves.owner(&place.folder, path, position);
+            timeline.note_other_ids(revision, &other, owner);
+            join(&mut source, other, |path| owner(path).is_some());
+            read_anew.extend(other_read_anew);
+        }
+        Ok(Some((source, read_anew)))
+    }
+}
+
+/// Adds those skills of another folder that were later moved, with their findings. A finding names
+/// its skill by path, so no two may have the same.
+fn join(source: &mut Source, mut other: Source, was_moved: impl Fn(&str) -> bool) {
+    let ids: HashSet<&SkillId> = source.skills.iter().map(|skill| &skill.id).collect();
+    let paths: HashSet<&str> = source.skills.iter().map(|it| it.file.path.as_str()).collect();
+    let is_wanted = |path: &str| was_moved(path) && !paths.contains(path);
+    other.skills.retain(|skill| is_wanted(&skill.file.path) && !ids.contains(&skill.id));
+    other.drafts.retain(|draft| is_wanted(&draft.path));
+    let has_skills = !other.skills.is_empty();
+    other.diagnostics.retain(|finding| finding.skill.as_deref().map_or(has_skills, is_wanted));
+
+    source.skills.extend(other.skills);
+    source.skills.sort_by(|a, b| a.id.cmp(&b.id));
+    source.drafts.extend(other.drafts);
+    source.diagnostics.extend(other.diagnostics);
 }
 
 /// A past revision may hold a credential, which other users of the machine must not see.

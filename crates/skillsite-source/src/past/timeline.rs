@@ -27,6 +27,15 @@ pub enum Skipped {
     Invalid(Revision, Box<Diagnostic>),
     /// All that a skill was before this revision deleted it. What later took its id may be another.
     Deleted(Revision, SkillId),
+    /// All that a skill was under another id. Its users would have known it by that one.
+    Renamed {
+        /// The last revision that was read in which it had that id.
+        revision: Revision,
+        /// Its id today.
+        id: SkillId,
+        /// Its id then.
+        old_id: SkillId,
+    },
 }
 
 /// Where one of today's skills stands in the revisions so far.
@@ -48,6 +57,8 @@ pub(super) struct Timeline {
     tracks: HashMap<SkillId, Track>,
     /// The errors of the revision before, by the main file that they blame.
     errors: BTreeMap<Option<String>, Diagnostic>,
+    /// For each of today's skills, the last other id that it had, and when.
+    other_ids: BTreeMap<SkillId, (SkillId, Revision)>,
     steps: Vec<Step>,
     skipped: Vec<Skipped>,
 }
@@ -70,8 +81,24 @@ impl Timeline {
             ids_by_path: today.iter().map(|it| (it.file.path.clone(), it.id.clone())).collect(),
             tracks: HashMap::new(),
             errors: BTreeMap::new(),
+            other_ids: BTreeMap::new(),
             steps: Vec::new(),
             skipped: Vec::new(),
+        }
+    }
+
+    /// Notes each skill of a revision that has another id than today. `owner` gives today's id for
+    /// a main file.
+    pub(super) fn note_other_ids<'a>(
+        &mut self,
+        revision: &Revision,
+        source: &Source,
+        owner: impl Fn(&str) -> Option<&'a SkillId>,
+    ) {
+        for skill in &source.skills {
+            if let Some(id) = owner(&skill.file.path).filter(|id| **id != skill.id) {
+                self.other_ids.insert(id.clone(), (skill.id.clone(), revision.clone()));
+            }
         }
     }
 
@@ -160,6 +187,9 @@ impl Timeline {
         }
         for (position, step) in self.steps.iter_mut().enumerate() {
             step.skills.retain(|skill| self.tracks[&skill.id].first_step <= position);
+        }
+        for (id, (old_id, revision)) in self.other_ids {
+            self.skipped.push(Skipped::Renamed { revision, id, old_id });
         }
         (self.steps, self.skipped)
     }

@@ -1,0 +1,88 @@
+//! `init --history`, for skills that were moved or renamed.
+
+use super::{
+    history::{commit_on, releases},
+    repository,
+};
+use crate::harness::{Project, credential, skill};
+
+const BOTH: [&str; 2] = ["1.0.0 2020-01-01", "1.0.1 2020-02-01"];
+
+/// A repository in which the skill `mail` lies in that folder, and has had two texts.
+fn with_mail_in(folder: &str) -> Project {
+    let project = repository();
+    let path = format!("{folder}/SKILL.md");
+    commit_on(project.write(&path, skill("mail", "")), "2020-01-01");
+    commit_on(project.write(&path, skill("mail", "") + "More.\n"), "2020-02-01");
+    project
+}
+
+#[test]
+fn a_skill_keeps_its_past_wherever_it_came_from() {
+    for folder in ["skills/post", "old/mail", "old/deep/post", ".claude/skills/mail", "mail"] {
+        let project = with_mail_in(folder);
+        project.git(&format!("mv {folder} skills/mail")).ok();
+        // The move counts once it is staged.
+        project.run("init --history --dry-run").ok().prints("mail 1.0.1").never_says("skipped");
+        commit_on(&project, "2020-03-01");
+        project.run("init --history").ok().never_says("skipped");
+        assert_eq!(releases(&project, "mail"), BOTH, "{folder}");
+        assert_eq!(releases(&project, "notes"), BOTH[..1], "{folder}");
+    }
+}
+
+#[test]
+fn a_source_that_was_moved_twice_keeps_its_past_and_its_exclusions() {
+    let project = with_mail_in("skills/mail");
+    project.write("skills/.skillignore", "then.txt\n");
+    for path in ["mail/then.txt", "mail/now.txt"] {
+        project.write(&format!("skills/{path}"), "PRIVATE");
+    }
+    commit_on(project.write("skills/gone/SKILL.md", skill("gone", "") + "PRIVATE"), "2020-03-01");
+    commit_on(project.write("skills/notes/key.txt", credential()), "2020-04-01");
+    for path in ["notes/key.txt", "gone", "mail/then.txt", "mail/now.txt"] {
+        project.remove(&format!("skills/{path}"));
+    }
+    project.write("skills/.skillignore", "/mail/now.txt\n");
+    for (step, day) in [("mv skills second", "2020-05-01"), ("mv second third", "2020-06-01")] {
+        project.git("add --all").ok();
+        project.git(step).ok();
+        commit_on(&project, day);
+    }
+
+    let run = project.write("skillsite.toml", "source = 'third'").run("init --history").ok();
+    run.says("back to ./skills").says("back to ./second").says("notes/key.txt");
+    assert_eq!(releases(&project, "mail"), BOTH);
+    assert_eq!(releases(&project, "notes"), BOTH[..1]);
+    for text in ["PRIVATE", &credential()] {
+        project.holds_nowhere("third/.releases", text);
+    }
+}
+
+#[test]
+fn a_namesake_that_stays_outside_the_source_gives_no_past() {
+    let project = with_mail_in("old/mail");
+    commit_on(project.write("old/notes/SKILL.md", skill("notes", "") + "PRIVATE"), "2020-03-01");
+    project.git("mv old/mail skills/mail").ok();
+    commit_on(&project, "2020-04-01");
+    project.ok("init --history").holds_nowhere("skills/.releases", "PRIVATE");
+    assert_eq!(releases(&project, "mail"), BOTH);
+}
+
+#[test]
+fn the_past_under_another_id_is_skipped_and_named() {
+    for (from, to) in
+        [("skills/a", "skills/a"), ("skills/mail", "skills/post"), ("old/a", "skills/a")]
+    {
+        let project = with_mail_in(from);
+        let last = project.git("rev-parse --short=10 HEAD").ok().stdout;
+        project.remove(from).write(&format!("{to}/SKILL.md"), skill("mail", "") + "More.\n");
+        commit_on(
+            project.edit(&format!("{to}/SKILL.md"), "name: mail", "name: post"),
+            "2020-03-01",
+        );
+        let said = format!("skipped what post was up to {}, when its id was mail", last.trim());
+        project.run("init --history").ok().says(&said);
+        assert_eq!(releases(&project, "post"), ["1.0.0 2020-03-01"]);
+    }
+}
