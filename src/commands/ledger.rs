@@ -58,9 +58,13 @@ pub(super) fn warnings(consequences: &Consequences) -> Vec<(&SkillId, String)> {
         warnings.push((id, format!("{id} {version} and earlier now retire on {day}")));
     }
     for (id, day) in &consequences.left_empty {
+        let left = match consequences.prereleases_left.get(id) {
+            Some(newest) => format!("only prereleases left (the newest is {newest})"),
+            None => "no version left".to_owned(),
+        };
         let warning = match day {
-            Some(day) => format!("{id} will have no version left from {day}"),
-            None => format!("{id} has no version left"),
+            Some(day) => format!("{id} will have {left} from {day}"),
+            None => format!("{id} has {left}"),
         };
         warnings.push((id, warning));
     }

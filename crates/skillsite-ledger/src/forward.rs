@@ -89,8 +89,10 @@ pub struct Consequences {
     /// The versions that nobody named and that got a sunset, or an earlier one. Of those of one
     /// skill and day, only the newest.
     pub sunsets: Vec<(SkillId, Version, Date)>,
-    /// The skills that are left with no version, from that day or, for `None`, at once.
+    /// The skills that are left with no latest version, from that day or, for `None`, at once.
     pub left_empty: Vec<(SkillId, Option<Date>)>,
+    /// For those of them that then still serve prereleases, the newest.
+    pub prereleases_left: BTreeMap<SkillId, Version>,
 }
 
 impl Consequences {
@@ -111,6 +113,10 @@ impl Consequences {
                 && end_of(old_versions, today).is_none_or(|old| last_day < old)
             {
                 consequences.left_empty.push((id.clone(), (last_day > today).then_some(last_day)));
+                let served = new_versions.iter().filter(|it| !it.is_retired_on(last_day));
+                if let Some(newest) = served.map(|it| &it.version).max() {
+                    consequences.prereleases_left.insert(id.clone(), newest.clone());
+                }
             }
         }
         consequences

@@ -61,6 +61,19 @@ fn retiring_a_major_brings_no_older_one_back() {
 }
 
 #[test]
+fn a_prerelease_that_is_still_served_is_named_when_the_last_release_ends() {
+    let project = Project::new();
+    project.skill("notes", "version: 1.0.0").ok("release");
+    project.skill("notes", "version: 2.0.0-rc.1\ntags: [new]").ok("release");
+    let left = "only prereleases left (the newest is 2.0.0-rc.1)";
+    let run = project.run("deprecate notes@1 --sunset 2099-01-01").ok();
+    run.says(&format!("notes will have {left} from 2099-01-01"));
+    let run = project.run("retire notes@1").ok();
+    run.says(&format!("notes has {left}")).never_says("no version left");
+    project.ok("build").ok("get dist notes@2.0.0-rc.1");
+}
+
+#[test]
 fn an_old_major_outlives_a_new_one_that_is_retired_in_time() {
     let project = three_releases();
     project.ok("retire notes@2 --date 2027-03-05").ok("build --date 2028-01-01");
