@@ -18,7 +18,7 @@ use skillsite_run::{
 use super::{
     consent::{self, CallArgs},
     run::{SandboxArgs, denial_hint, limit_flag},
-    site::{self, Runnable, SiteArgs, hints},
+    site::{self, SiteArgs, SkillOperand, hints},
 };
 use crate::{
     console,
@@ -51,7 +51,7 @@ pub(crate) struct Args {
     site: SiteArgs,
     /// The skill, and an npm range of versions [default: the locked version, or else the latest]
     #[arg(value_name = "ID[@RANGE]", help_heading = None)]
-    skill: Runnable,
+    skill: SkillOperand,
 }
 
 /// The argument itself, or the text of the file that it names as `@FILE`.

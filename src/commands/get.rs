@@ -6,15 +6,15 @@ use std::{
 };
 
 use serde_json::Value;
-use skillsite_client::{Site, install::Named};
+use skillsite_client::Site;
 use skillsite_model::{
-    Document, JsonObject, Problem,
+    Document, JsonObject, Problem, Range, VersionList,
     registry::{self, Registry, Release},
     text, to_json,
 };
 
 use super::site::{
-    self, Output, SiteArgs,
+    self, Output, SiteArgs, SkillOperand,
     table::{self, optional, row},
 };
 use crate::{
@@ -39,9 +39,9 @@ pub(crate) struct Args {
     output: Output,
     #[command(flatten)]
     site: SiteArgs,
-    /// The skill, and an npm range of versions [default: the latest]
+    /// The skill, and an npm range of versions [default: the locked version, or else the latest]
     #[arg(value_name = "ID[@RANGE]", help_heading = None)]
-    skill: Named,
+    skill: SkillOperand,
 }
 
 pub(crate) fn run(mut args: Args) -> Outcome {
@@ -53,9 +53,14 @@ pub(crate) fn run(mut args: Args) -> Outcome {
         args.site.access.refresh();
     }
     let sites = args.site.open()?;
+    let range = args.skill.range.as_ref().map(Range::as_str);
     let (site, release) = site::read_owner(&sites, &args.skill.name, |site, id| {
         let list = site.versions(id)?;
-        registry::load(site, &list, Some(args.skill.range.as_str())).map(Release::into_owned)
+        let release = registry::load(site, &list, range)?;
+        if range.is_none() {
+            note_if_not_latest(site, &list, &release);
+        }
+        Ok(release.into_owned())
     })?;
     let document = release.parse::<Document, Problem>()?;
     site::warn_if_deprecated(&document.id, &document.version, document.deprecated.as_ref());
@@ -74,6 +79,17 @@ pub(crate) fn run(mut args: Args) -> Outcome {
     }
 }
 
+/// Whoever gave no range may not expect the lock to have chosen.
+fn note_if_not_latest(site: &Site, list: &VersionList, release: &Release) {
+    let (id, version) = (&release.id, &release.entry.version);
+    if site.locked_version(id).is_ok_and(|locked| locked.is_some())
+        && let Ok(latest) = list.resolve(&Range::LATEST, site.today())
+        && latest.version > *version
+    {
+        console::note(format!("{id} is locked at {version}; {id}@latest is {}", latest.version));
+    }
+}
+
 fn select_fields(release: &Release, names: &[String]) -> Outcome<Vec<u8>> {
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let fields = registry::identified_fields::<Problem>(release, Some(&names))?;
@@ -87,7 +103,7 @@ fn print_versions(args: &Args) -> Outcome {
     let sites = args.site.open()?;
     let (_, list) = site::read_owner(&sites, &args.skill.name, |site, id| site.versions(id))?;
     let mut list = list.into_owned();
-    let range = &args.skill.range;
+    let range = args.skill.range.clone().unwrap_or(Range::LATEST);
     list.versions.retain(|entry| range.is_latest() || range.contains(&entry.version));
     if list.versions.is_empty() {
         let failure = Failure::new(format!("{} has no version in {range}", list.id));

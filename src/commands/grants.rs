@@ -1,14 +1,13 @@
 //! `skillsite grants`.
 
 use serde_json::json;
-use skillsite_client::install::Named;
-use skillsite_model::{SkillId, SkillRef, text, to_json};
+use skillsite_model::{SkillId, text, to_json};
 use skillsite_run::remembered::{Grant, Lifetime, Subject};
 
 use super::{
     consent::{self, CallArgs, ReachArgs},
     run::find_script,
-    site::{self, Output, SiteArgs},
+    site::{self, Output, SiteArgs, SkillOperand},
 };
 use crate::{
     console,
@@ -46,9 +45,9 @@ struct Add {
     reach: ReachArgs,
     #[command(flatten)]
     site: SiteArgs,
-    /// The skill, and an npm range of versions [default: the latest]
+    /// The skill, and an npm range of versions [default: the locked version, or else the latest]
     #[arg(value_name = "ID[@RANGE]", help_heading = None)]
-    skill: Named,
+    skill: SkillOperand,
 }
 
 #[derive(clap::Args)]
@@ -74,10 +73,8 @@ pub(crate) fn run(args: Args) -> Outcome {
 fn add(args: &Add) -> Outcome {
     let given = args.call.consent(&args.reach.grants())?;
     let sites = args.site.open()?;
-    let (site, fetched) = site::read_owner(&sites, &args.skill.name, |site, id| {
-        site.skill(&SkillRef { id: id.clone(), range: args.skill.range.clone() })
-    })?;
-    let skill = &fetched.document;
+    let (site, document) = args.skill.fetch(&sites, |_| {})?;
+    let skill = &document;
     let script = match &args.script {
         Some(typed) => Some(find_script(skill, typed)?),
         None if skill.definition.is_callable() => None,

@@ -15,7 +15,7 @@ use skillsite_run::{
 
 use super::{
     consent::{self, ReachArgs},
-    site::{self, Access, Operand, Runnable},
+    site::{self, Access, Operand, SkillOperand},
 };
 use crate::failure::{Failure, Outcome};
 
@@ -127,7 +127,7 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 /// clap can skip only the last operand but one, and here the script comes last.
-fn site_and_skill(operands: &[String]) -> Outcome<(Option<Operand>, Runnable)> {
+fn site_and_skill(operands: &[String]) -> Outcome<(Option<Operand>, SkillOperand)> {
     let (site, skill) = match operands {
         [skill] => (None, skill),
         [site, skill] => (Some(site.parse().map_err(Failure::usage)?), skill),

@@ -15,6 +15,6 @@ pub mod trust;
 pub use error::{Denial, Error, Result};
 pub use files::read_text;
 pub use site::{
-    Address, Audit, Credentials, Options, Ranking, Scope, Secret, Site, Sites, Skill,
-    default_cache_folder,
+    Address, Audit, Credentials, LockedVersions, Options, Ranking, Scope, Secret, Site, Sites,
+    Skill, default_cache_folder,
 };

@@ -1,8 +1,8 @@
 //! The `skill://` namespace: the Skills extension and plain resources.
 //!
-//! `skill://ID/PATH` is a file of the latest version, and `skill://vVERSION/ID/PATH` one of that
-//! version. A version has dots and an id has none, so the two cannot be confused. Where several
-//! sites are joined, either may start with `skill://NAME.site/`.
+//! `skill://ID/PATH` is a file of the locked or latest version, and `skill://vVERSION/ID/PATH` one
+//! of that version. A version has dots and an id has none, so the two cannot be confused. Where
+//! several sites are joined, either may start with `skill://NAME.site/`.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ use rmcp::model::{
 use serde_json::{Value, json};
 use skillsite_frontmatter as frontmatter;
 use skillsite_model::{
-    Digest, FileBytes, FileEntry, MediaType, Problem, ProblemCode, Status, VersionEntry,
+    Digest, FileBytes, FileEntry, MediaType, Problem, ProblemCode, Range, Status, VersionEntry,
     VersionList, layout, manual,
     registry::{self, RegistryError, Release},
 };
@@ -113,13 +113,13 @@ pub(crate) fn pinned_root<E>(lookup: &Lookup<E>, release: &Release) -> String {
 pub(crate) fn templates() -> Vec<ResourceTemplate> {
     vec![
         ResourceTemplate::new("skill://{id}/{+path}", "latest")
-            .with_description("A file of the latest version of a skill"),
+            .with_description("A file of the locked or latest version of a skill"),
         ResourceTemplate::new("skill://v{version}/{id}/{+path}", "pinned")
             .with_description("A file of one version of a skill"),
     ]
 }
 
-/// The latest version of every skill.
+/// The locked or latest version of every skill.
 pub(crate) fn skills<E: RegistryError>(
     lookup: &Lookup<E>,
     cursor: Option<&str>,
@@ -134,10 +134,22 @@ pub(crate) fn skills<E: RegistryError>(
             own.enter(site);
         }
         let list = own.registry.versions(&entry.id)?;
+        if is_locked_version_gone(&own, &list)? {
+            continue;
+        }
         let release = registry::load(own.registry, &list, None)?;
         items.extend(describe(&own, &release, &format!("{}{}", site_root(&own), entry.id))?);
     }
     Ok(Page { items, next: entries.next })
+}
+
+/// No other version may stand in for a locked one, and its loss must not cost others their listing.
+fn is_locked_version_gone<E: RegistryError>(
+    lookup: &Lookup<E>,
+    list: &VersionList,
+) -> Result<bool, E> {
+    let Some(locked) = lookup.registry.locked_version(&list.id)? else { return Ok(false) };
+    Ok(list.resolve(&Range::exactly(&locked), lookup.registry.today()).is_err())
 }
 
 /// The SKILL.md of each of those.

@@ -110,7 +110,7 @@ impl Action for ListSkills {
 struct GetSkill {
     /// The skill's id.
     id: String,
-    /// An npm range, such as `^1.2`; the latest version by default.
+    /// An npm range, such as `^1.2`; by default the locked or latest version.
     version: Option<String>,
     /// Only these fields of the document, such as `inputs`.
     fields: Option<Vec<String>>,
@@ -141,7 +141,7 @@ struct GetSkillFile {
     id: String,
     /// A path from the `files` of its document.
     path: String,
-    /// An npm range, such as `^1.2`; the latest version by default.
+    /// An npm range, such as `^1.2`; by default the locked or latest version.
     version: Option<String>,
 }
 

@@ -9,10 +9,10 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use skillsite_client::{Site, Sites, install::Named};
+use skillsite_client::{Site, Sites};
 use skillsite_mcp::{Access, CallSkill, Order, Outcome, Plan, Question, RunScript, Runner};
 use skillsite_model::{
-    Document, Problem, ProblemCode, SkillRef,
+    Document, Problem, ProblemCode,
     text::{self, shell_word},
 };
 use skillsite_run::{
@@ -26,7 +26,7 @@ use super::problems::{to_problem, unusable_settings};
 use crate::commands::{
     consent,
     run::find_script,
-    site::{self, SiteArgs},
+    site::{self, SiteArgs, SkillOperand},
 };
 
 /// What a script prints goes into a model's context.
@@ -72,9 +72,8 @@ fn find<'s>(
         Some(range) => format!("{name}@{range}"),
         None => name.to_owned(),
     };
-    let Named { name, range } = typed.parse().map_err(wrong_argument)?;
-    let (site, id) = sites.find(&name).map_err(site_error)?;
-    let skill = site.skill(&SkillRef { id, range }).map_err(site_error)?.document;
+    let wanted: SkillOperand = typed.parse().map_err(wrong_argument)?;
+    let (site, skill) = wanted.find(sites).map_err(site_error)?;
     site::warn_if_deprecated(&skill.id, &skill.version, skill.deprecated.as_ref());
     Ok((site, skill))
 }

@@ -165,6 +165,7 @@ impl Access {
             timeout: Duration::from_secs(self.timeout),
             credentials: self.credentials(named, given)?,
             trust: trust::settings(self.key.as_deref(), address, named, self.on_outdated)?,
+            locked_versions: skillsite_client::install::locked_versions(),
             agent_id: self.agent_id.clone(),
             ranking: Arc::clone(&self.ranking),
             ..defaults

@@ -6,8 +6,8 @@ mod first_read;
 pub(crate) mod hints;
 mod manage;
 mod operand;
-mod runnable;
 mod selection;
+mod skill_operand;
 pub(crate) mod table;
 mod trust;
 
@@ -23,8 +23,8 @@ use crate::{
 pub(crate) use access::{Access, SiteArgs, header_value, hide_cache_flag};
 pub(crate) use manage::{Args, run};
 pub(crate) use operand::Operand;
-pub(crate) use runnable::Runnable;
 pub(crate) use selection::{Selection, read, read_owner, warn_of_left_out};
+pub(crate) use skill_operand::SkillOperand;
 
 const MAX_LISTED_VERSIONS: usize = 20;
 const MAX_QUOTED: usize = 2000;

@@ -204,21 +204,3 @@ fn a_denial_says_whether_the_token_was_missing_withheld_or_rejected() {
     project.run("install --token-file token").fails().says("withheld").says(&named);
     project.run(&format!("install --token-file token {named}")).fails().says("rejected the token");
 }
-
-#[test]
-fn a_call_without_a_range_goes_to_the_locked_version_of_that_site() {
-    let project = Project::new();
-    for path in ["old", "new"] {
-        let endpoint = format!("endpoint: {{url: 'https://api.example.com/{path}', method: GET}}");
-        project.skill("ask", &endpoint).ok("release --major --only ask");
-    }
-    project.ok("build").ok("build --out other");
-    let called = |operands: &str| project.run(&format!("call {operands} --dry-run")).ok();
-    called("dist ask").prints("/new");
-
-    project.ok("install dist ask@^1").ok("site add team dist");
-    called("dist ask").prints("/old");
-    called("ask").prints("/old");
-    called("ask@latest").prints("/new");
-    called("other ask").prints("/new");
-}

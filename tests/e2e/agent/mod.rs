@@ -21,6 +21,7 @@ mod faults;
 pub(crate) mod host;
 mod install;
 mod lock;
+mod locked_versions;
 mod logins;
 mod named;
 mod places;

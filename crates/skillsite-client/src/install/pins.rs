@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use skillsite_model::{SkillId, Version};
-
 use super::{
     error::Result,
     lock::{Lock, SitePin},
@@ -19,20 +17,6 @@ pub fn locked_sites() -> Result<BTreeMap<Address, Locked>> {
     let project = Project::find(Scope::Project)?;
     let lock = Lock::read(&project.lock_path())?.unwrap_or_default();
     Ok(of_lock(&project, &lock))
-}
-
-/// The version of that site's skill in the lock around the working folder. Where folders have
-/// different ones, it is the newest.
-pub fn locked_version(site: &Address, id: &SkillId) -> Result<Option<Version>> {
-    let project = Project::find(Scope::Project)?;
-    let lock = Lock::read(&project.lock_path())?.unwrap_or_default();
-    let mut newest = None;
-    for (locked_id, entry) in lock.all_entries() {
-        if locked_id == id && project.locate_site(&entry.site).is_same(site) {
-            newest = newest.max(Some(&entry.version));
-        }
-    }
-    Ok(newest.cloned())
 }
 
 /// What a lock holds of signed sites, by their addresses from the working folder.

@@ -214,6 +214,10 @@ impl Registry for Sites {
         self.owner(id)?.file(id, version, file)
     }
 
+    fn locked_version(&self, id: &SkillId) -> Result<Option<Version>> {
+        self.owner(id)?.locked_version(id)
+    }
+
     fn fresh_versions(&self, id: &SkillId, error: &Error) -> Result<Option<VersionList>> {
         self.owner(id)?.fresh_versions(id, error)
     }

@@ -31,8 +31,8 @@ use std::{
 
 use serde::de::DeserializeOwned;
 use skillsite_model::{
-    Document, Problem, SkillId, SkillRef, Status, Version, VersionEntry, VersionList, layout,
-    registry::load,
+    Document, Problem, Range, SkillId, SkillRef, Status, Version, VersionEntry, VersionList,
+    layout, registry::load,
 };
 
 use crate::{Error, Result, trust::Trust};
@@ -42,7 +42,7 @@ pub use cache::default_cache_folder;
 pub use credentials::{Credentials, Scope, Secret};
 pub(crate) use file_cache::FileCache;
 pub use joined::Sites;
-pub use options::Options;
+pub use options::{LockedVersions, Options};
 pub(crate) use parallel::in_parallel;
 pub use ranking::Ranking;
 use store::{MAX_FILE, Store, Wanted};
@@ -110,8 +110,13 @@ impl Site {
 
     /// The highest version in the range that is not retired.
     pub fn skill(&self, wanted: &SkillRef) -> Result<Skill> {
-        let list = self.version_list(&wanted.id)?;
-        let release = load(self, &list, Some(wanted.range.as_str()))?;
+        self.skill_in(&wanted.id, Some(&wanted.range))
+    }
+
+    /// The same, where no range means the locked version, or else the latest.
+    pub fn skill_in(&self, id: &SkillId, range: Option<&Range>) -> Result<Skill> {
+        let list = self.version_list(id)?;
+        let release = load(self, &list, range.map(Range::as_str))?;
         Ok(Skill { document: release.parse::<_, Error>()?, json: release.json.into_owned() })
     }
 

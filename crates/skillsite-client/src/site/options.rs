@@ -6,11 +6,14 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use skillsite_model::Date;
+use skillsite_model::{Date, SkillId, Version};
 use url::Url;
 
-use super::{Credentials, Ranking};
-use crate::trust;
+use super::{Address, Credentials, Ranking};
+use crate::{Result, trust};
+
+/// Gives the version of a site's skill that the user has locked, if any.
+pub type LockedVersions = Arc<dyn Fn(&Address, &SkillId) -> Result<Option<Version>> + Send + Sync>;
 
 /// How to talk to sites. The default has no cache, no secrets and no agent id.
 #[derive(Clone)]
@@ -31,6 +34,8 @@ pub struct Options {
     pub today: Date,
     /// The keys that sites are held to.
     pub trust: trust::Settings,
+    /// Which version a request without a range means. By default none is locked.
+    pub locked_versions: LockedVersions,
     /// Hears how many files of a download have come, and of how many. It is called on any thread.
     pub on_download: Option<Arc<dyn Fn(usize, usize) + Send + Sync>>,
     /// The model, if any, and the ranker. Sites that are opened one after another can share them.
@@ -48,6 +53,7 @@ impl Default for Options {
             is_one_of_several: false,
             today: Date::at(SystemTime::now()),
             trust: trust::Settings::default(),
+            locked_versions: Arc::new(|_, _| Ok(None)),
             on_download: None,
             ranking: Arc::default(),
         }

@@ -63,6 +63,10 @@ impl Registry for Site {
         Ok(bytes)
     }
 
+    fn locked_version(&self, id: &SkillId) -> Result<Option<Version>> {
+        (self.options.locked_versions)(self.address(), id)
+    }
+
     fn fresh_versions(&self, id: &SkillId, error: &Error) -> Result<Option<VersionList>> {
         // The cached list may be from before the last deployment.
         if self.store.cache().is_some() && may_be_outdated(error) {

@@ -27,7 +27,7 @@ pub enum Order {
 pub struct CallSkill {
     /// The skill's id.
     pub id: String,
-    /// An npm range, such as `^1.2`; the latest version by default.
+    /// An npm range, such as `^1.2`; by default the locked or latest version.
     pub version: Option<String>,
     /// The input, as the skill's `inputs` describes it.
     #[schemars(with = "Option<JsonObject>")]
@@ -43,7 +43,7 @@ pub struct CallSkill {
 pub struct RunScript {
     /// The skill's id.
     pub id: String,
-    /// An npm range, such as `^1.2`; the latest version by default.
+    /// An npm range, such as `^1.2`; by default the locked or latest version.
     pub version: Option<String>,
     /// A path from the `files` of its document.
     pub script: String,

@@ -43,6 +43,11 @@ pub trait Registry {
         file: &FileEntry,
     ) -> Result<Vec<u8>, Self::Error>;
 
+    /// For a client: the version of the skill that its user has locked.
+    fn locked_version(&self, _id: &SkillId) -> Result<Option<Version>, Self::Error> {
+        Ok(None)
+    }
+
     /// For a site behind a cache: the versions as the site has them now, if an outdated copy of
     /// them could have caused that error.
     fn fresh_versions(

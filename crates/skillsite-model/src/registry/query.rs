@@ -73,12 +73,16 @@ pub fn resolve<'a, E: From<Problem>>(
     list.resolve(&range, today).map_err(|why| Problem::unresolved(list, &range, why, today).into())
 }
 
-/// The version that a range gives, with its document.
+/// The version that a range gives, with its document. Without a range it is the locked version,
+/// which is the one that was reviewed, or else the latest.
 pub fn load<'r, R: Registry + ?Sized>(
     registry: &'r R,
     list: &VersionList,
     range: Option<&str>,
 ) -> Result<Release<'r>, R::Error> {
+    let locked = if range.is_none() { registry.locked_version(&list.id)? } else { None };
+    let locked = locked.as_ref().map(Range::exactly);
+    let range = range.or(locked.as_ref().map(Range::as_str));
     let load_from = |list: &VersionList| -> Result<Release<'r>, R::Error> {
         let entry = resolve::<R::Error>(list, range, registry.today())?;
         Release::fetch(registry, &list.id, entry)

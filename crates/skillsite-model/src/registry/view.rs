@@ -128,7 +128,9 @@ fn load_needed<'r, R: Registry + ?Sized>(
     needed: &SkillRef,
 ) -> Result<Resolved<Release<'r>>, R::Error> {
     let list = registry.versions(&needed.id)?;
-    let release = load(registry, &list, Some(needed.range.as_str()))?;
+    let is_locked =
+        registry.locked_version(&needed.id)?.is_some_and(|it| needed.range.contains(&it));
+    let release = load(registry, &list, (!is_locked).then_some(needed.range.as_str()))?;
     let needs = release.parse::<Definition, R::Error>()?.dependencies().collect();
     Ok(Resolved { version: release.entry.version.clone(), needs, value: release })
 }
