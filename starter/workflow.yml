@@ -18,6 +18,11 @@ env:
   # publishes. Make `check` a required status check.
   PROTECTED: false
 
+  # Pages holds one site, which anyone can usually read. If skillsite.toml has audiences, name the
+  # one to publish. Or set PUBLISH_ALL to true, if all who can read the site may see every skill.
+  AUDIENCE: ""
+  PUBLISH_ALL: false
+
   # Where skillsite comes from. Set one pair, here or as repository variables.
   # A git URL, and a full commit.
   SKILLSITE_GIT: ${{ vars.SKILLSITE_GIT }}
@@ -84,8 +89,17 @@ jobs:
           lfs: true
           submodules: recursive
           persist-credentials: false
+      - &audience
+        name: Ask for a choice among audiences
+        run: |
+          if [[ -z $AUDIENCE && $PUBLISH_ALL != true ]] &&
+            grep -Eqs '^[^#[:alnum:]]*audiences\b' skillsite.toml; then
+            echo "::error::skillsite.toml has audiences, and this workflow would publish every skill." \
+              "Set AUDIENCE in it to the one to publish, or set 'PUBLISH_ALL: true'."
+            exit 1
+          fi
       - name: Check
-        run: skillsite check --format github --base HEAD^1
+        run: skillsite check --format github --base HEAD^1 ${AUDIENCE:+--audience "$AUDIENCE"}
       - name: Show what is left to release
         run: |
           skillsite release
@@ -117,6 +131,7 @@ jobs:
           lfs: true
           submodules: recursive
           persist-credentials: false
+      - *audience
       - id: pages
         uses: actions/configure-pages@v6
 
@@ -124,11 +139,12 @@ jobs:
         env:
           SITE: ${{ steps.pages.outputs.base_url }}
         run: |
+          against=(--against "$SITE" --allow-unpublished ${AUDIENCE:+--audience "$AUDIENCE"})
           if [[ $PROTECTED == true ]]; then
-            skillsite check --format github --against "$SITE" --allow-unpublished --no-superseded
+            skillsite check --format github "${against[@]}" --no-superseded
           else
             skillsite release
-            skillsite check --format github --against "$SITE" --allow-unpublished
+            skillsite check --format github "${against[@]}"
           fi
 
       # To sign the site, put an OpenSSH Ed25519 private key into the secret SKILLSITE_SIGNING_KEY.
@@ -136,7 +152,7 @@ jobs:
         env:
           SITE: ${{ steps.pages.outputs.base_url }}
           SKILLSITE_SIGNING_KEY: ${{ secrets.SKILLSITE_SIGNING_KEY }}
-        run: skillsite build --out "$RUNNER_TEMP/dist" --base-url "$SITE"
+        run: skillsite build --out "$RUNNER_TEMP/dist" --base-url "$SITE" ${AUDIENCE:+--audience "$AUDIENCE"}
 
       - id: compare
         name: Collect what changed

@@ -215,3 +215,36 @@ fn the_live_check_waits_for_the_cdn_and_fails_on_another_site() {
     runner.project.remove("dist/.well-known");
     check().fails().prints("agent-skills/index.json is not the one that was built");
 }
+
+#[test]
+#[ignore = "needs git and bash"]
+fn a_project_with_audiences_publishes_only_what_the_workflow_names() {
+    let runner = with_a_skill();
+    runner.project.skill("payroll", "").copy(&runner.project.path("skills"), "author/skills");
+    let ask = |job, env: &[(&str, &str)]| runner.step(job, "Ask for a choice", env);
+    ask("build", &[]).ok();
+    runner.project.write("runner/skillsite.toml", "# [audiences.a]\ntitle = 'For audiences'\n");
+    ask("build", &[]).ok();
+    for settings in [
+        "audiences.public.skills = ['a']\n",
+        "\u{FEFF}[ 'audiences' ]\r\npublic = {skills = ['a']}\r\n",
+        "[audiences.public]\nskills = ['a']\n",
+    ] {
+        runner.project.write("runner/skillsite.toml", settings);
+        runner.project.write("author/skillsite.toml", settings);
+        ask("check", &[]).fails();
+        ask("build", &[]).fails().prints("would publish every skill");
+    }
+    ask("build", &[("PUBLISH_ALL", "true")]).ok();
+
+    runner.push("true");
+    // The second run compares with the audience's live site.
+    for _ in 0..2 {
+        runner.check_out();
+        let steps = ["Ask for a choice", "Release", "Build"];
+        runner.steps("build", &steps, &[("AUDIENCE", "public")]).ok();
+        runner.go_live();
+        assert!(runner.project.has("dist/skills/a.json"));
+        runner.project.holds_nowhere("dist", "payroll");
+    }
+}
