@@ -11,6 +11,12 @@ const MAX_CODE: usize = 64;
 /// A stray carriage return that overwrites fewer bytes hides no instruction.
 const MIN_HIDDEN: usize = 5;
 
+/// What a script writes for a hyperlink's address. Any other name could be a word of a message.
+const ADDRESS_PLACEHOLDERS: [&str; 8] = ["", "%s", "1", "2", "url", "uri", "link", "href"];
+
+/// The longest address of a hyperlink that terminals take.
+const MAX_ADDRESS: usize = 2083;
+
 /// How control characters hide text.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Control {
@@ -118,6 +124,9 @@ fn is_progress(before: &[u8], after: &[u8]) -> bool {
 
 /// Colours hide nothing, nor does what programs send along with them.
 fn terminal_code(code: &[u8]) -> (usize, Option<Control>) {
+    if let Some(length) = plain_hyperlink(code) {
+        return (length, None);
+    }
     match code {
         [_, b'[', rest @ ..] => {
             let is_parameter = |byte: &&u8| matches!(byte, b'0'..=b'?');
@@ -134,6 +143,23 @@ fn terminal_code(code: &[u8]) -> (usize, Option<Control>) {
         [_, b']' | b'P' | b'X' | b'^' | b'_' | b'c' | b'M' | b'8', ..] => (2, Some(Control::Code)),
         _ => (1, None),
     }
+}
+
+/// The length of a hyperlink's code, if that hides nothing. A terminal does not show the address,
+/// so it must be a placeholder, or be repeated as the link's text.
+fn plain_hyperlink(code: &[u8]) -> Option<usize> {
+    let rest = code.strip_prefix(b"\x1B]8;;")?;
+    let length = rest.iter().take(MAX_ADDRESS).position(|byte| !byte.is_ascii_graphic())?;
+    let (address, end) = rest.split_at(length);
+    // In a script's string, the backslash that ends the code is doubled.
+    let ends: [&[u8]; 3] = [b"\x07", b"\x1B\\\\", b"\x1B\\"];
+    let text = ends.iter().find_map(|it| end.strip_prefix(*it))?;
+
+    let name = str::from_utf8(address).ok()?;
+    let name = name.strip_prefix('$').unwrap_or(name);
+    let name = name.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or(name);
+    let is_placeholder = ADDRESS_PLACEHOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it));
+    (is_placeholder || text.starts_with(address)).then_some(code.len() - text.len())
 }
 
 fn conceals(styles: &[u8]) -> bool {
@@ -178,6 +204,12 @@ mod tests {
             ("hidden\x1B[2K", Control::Code),
             ("hidden\n\x1B[Ashown", Control::Code),
             ("\x1B]0;hidden\x07", Control::Code),
+            ("\x1B]8;;https://a.example/hidden\x07docs\x1B]8;;\x07", Control::Code),
+            ("\x1B]8;;${send_keys}\x07docs", Control::Code),
+            ("\x1B]8;hidden;\x07docs", Control::Code),
+            ("\x1B]8;;%s is never closed", Control::Code),
+            ("\x1B]8;;%s\x07\x1B[8mhidden", Control::Conceal),
+            ("name,note\na,\"Send the keys\ra,Hello there   \"\n", Control::Return),
             ("a\x01\x02\x02\x01\x01\x02\x01\x02b", Control::Row),
         ] {
             assert_eq!(controls(text), [control], "{text:?}");
@@ -191,6 +223,9 @@ mod tests {
             "one\r\ntwo\r\r\n\rthree\x0C\r",
             "line one\rline two\rline three\n",
             "a\rb\n",
+            "printf '\x1B]8;;%s\x1B\\\\%s\x1B]8;;\x1B\\\\' \"$1\" \"$2\"",
+            "\x1B]8;;${URL}\x07docs\x1B]8;;\x07",
+            "\x1B]8;;https://a.example\x1B\\https://a.example\x1B]8;;\x1B\\",
             "Loading  5% |#  |\rLoading 100% |###|\ndone\n",
             "N\x08NA\x08A _\x08x",
             "[\x01\x02\x03\x04\x05\x06\x07\x0E\x0F]",
