@@ -14,6 +14,7 @@ mod identity;
 mod options;
 mod parse;
 pub mod past;
+mod plugin_manifest;
 mod progress;
 mod read;
 pub mod rules;
@@ -36,6 +37,7 @@ pub use folder::{
 pub use identity::{ReleasedId, ReleasedIds};
 pub use options::{Limits, Options};
 pub use parse::{name_changed, read_released};
+pub use plugin_manifest::is_plugin_manifest;
 pub use progress::Progress;
 pub use read::{ReadError, Source, check_text};
 pub use scan::{Mask, credential_in, unpublishable};

@@ -6,7 +6,9 @@ use std::{
 };
 
 use skillsite_model::{SkillId, layout::SKILL_FILE};
-use skillsite_source::{Diagnostic, Limits, Options, ReleasedIds, Source, WorkingSkill};
+use skillsite_source::{
+    Diagnostic, Limits, Options, ReleasedIds, Source, WorkingSkill, is_plugin_manifest,
+};
 
 use super::{
     error::Error,
@@ -51,7 +53,7 @@ impl<'a> Upstream<'a> {
         let of_manifests = source
             .diagnostics
             .iter()
-            .filter(|it| it.is_error() && it.skill.is_none() && is_manifest(&it.path));
+            .filter(|it| it.is_error() && it.skill.is_none() && is_plugin_manifest(&it.path));
         let errors: Vec<_> = of_manifests.cloned().collect();
         if !errors.is_empty() {
             return Err(Error::Checks(errors));
@@ -176,7 +178,7 @@ fn deciding_files(snapshot: &Snapshot, limits: &Limits) -> Result<Files, Error> 
     for path in snapshot.entries.keys().filter(|path| is_safe(path)) {
         let is_main = place_of(path) != path;
         let may_be_loose = paths::is_markdown(path) && !is_in_skill(path);
-        let is_setting = is_manifest(path) || path.ends_with(".skillignore");
+        let is_setting = is_plugin_manifest(path) || path.ends_with(".skillignore");
         if !(is_main || may_be_loose || is_setting) {
             continue;
         }
@@ -184,13 +186,9 @@ fn deciding_files(snapshot: &Snapshot, limits: &Limits) -> Result<Files, Error> 
         let is_second_name = real != *path && place_of(&real) != real;
         let is_small = matches!(snapshot.entries[&real], Entry::File { size, .. } if size <= limits.skill_bytes);
         // A main file or a manifest that is too large is read too, so that the checks name it.
-        if !is_second_name && (is_small || is_main || is_manifest(path)) {
+        if !is_second_name && (is_small || is_main || is_plugin_manifest(path)) {
             files.insert(path.clone(), snapshot.read(&real, limits.file_bytes)?);
         }
     }
     Ok(files)
-}
-
-fn is_manifest(path: &str) -> bool {
-    path.ends_with("-plugin/plugin.json")
 }

@@ -14,12 +14,11 @@ use skillsite_model::SkillId;
 
 use crate::{
     Diagnostic, SourceFile,
-    folder::{ancestors, join_path},
+    folder::{ancestors, join_path, split_path},
+    plugin_manifest::MANIFESTS,
     rules,
 };
 
-const MANIFESTS: [&str; 3] =
-    [".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json"];
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone)]
@@ -69,13 +68,13 @@ impl Plugins {
 
     /// The plugin of the skill with that main file.
     pub(super) fn of(&self, main_file: &str) -> Plugin {
-        let (mut folder, _) = split(main_file);
+        let (mut folder, _) = split_path(main_file);
         let mut child = "";
         loop {
-            let (parent, folder_name) = split(folder);
+            let (parent, folder_name) = split_path(folder);
             let declared = self.manifest_names.get(folder).cloned();
             // `plugins/NAME/SKILL.md` is a plugin of one skill only if a manifest says so.
-            let is_in_plugins = !child.is_empty() && split(parent).1 == "plugins";
+            let is_in_plugins = !child.is_empty() && split_path(parent).1 == "plugins";
             if declared.is_some() || child == "skills" || is_in_plugins || folder.is_empty() {
                 let name = declared.or_else(|| SkillId::slug(folder_name));
                 return Plugin { folder: folder.to_owned(), name };
@@ -84,11 +83,6 @@ impl Plugins {
             folder = parent;
         }
     }
-}
-
-/// A path's folder and its last part.
-fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
 }
 
 enum Manifest {
