@@ -95,4 +95,16 @@ mod tests {
         let b = Some(vec![0.6, 0.8]);
         assert_eq!(cache.read(&texts).unwrap(), [b.clone(), None, None, Some(vec![1.0, 0.0]), b]);
     }
+
+    #[test]
+    fn the_file_starts_again_past_200_000_unused_vectors_and_the_wanted_are_still_given() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = VectorCache { path: folder.path().join("vectors"), width: 1 };
+        fs_err::write(&cache.path, vec![0; 200_000 * cache.record_bytes()]).unwrap();
+        for (text, is_kept) in [("wanted", true), ("one too many", false)] {
+            cache.append(&[(text, &[1.0])]).unwrap();
+            assert_eq!(cache.read(&["wanted".to_owned()]).unwrap(), [Some(vec![1.0])]);
+            assert_eq!(cache.path.exists(), is_kept);
+        }
+    }
 }

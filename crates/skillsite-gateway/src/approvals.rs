@@ -214,3 +214,41 @@ fn new_id() -> Result<String, Refusal> {
     getrandom::fill(&mut bytes).map_err(|_| Refusal::busy("The system gave no random number."))?;
     Ok(const_hex::encode(bytes))
 }
+
+#[cfg(test)]
+mod tests {
+    use skillsite_model::Sha256;
+
+    use super::*;
+
+    fn write_of(agent: usize) -> Write {
+        Write {
+            agent: agent.to_string().into(),
+            skill: "mail".parse().unwrap(),
+            version: "1.0.0".parse().unwrap(),
+            digest: Digest(Sha256::of(b"")),
+            input: "{}".into(),
+            action: "{}".into(),
+        }
+    }
+
+    #[test]
+    fn with_1024_open_a_new_one_waits_and_the_others_stay_usable() {
+        let now = SystemTime::UNIX_EPOCH;
+        let mut approvals = Approvals::default();
+        let first = approvals.request(write_of(1), now).unwrap();
+        for agent in 2..=1024 {
+            approvals.request(write_of(agent), now).unwrap();
+        }
+        let refusal = approvals.request(write_of(1025), now).err().unwrap();
+        assert_eq!(refusal.problem.status, 503);
+        assert_eq!(approvals.request(write_of(1), now).unwrap().id, first.id);
+
+        let Approval { id, write, .. } = &first;
+        approvals.decide(&write.skill, id, Status::Approved, "pat".into(), now).unwrap();
+        approvals.spend(id, write, now, || Ok(())).unwrap();
+        approvals.request(write_of(1025), now).unwrap();
+        assert!(approvals.request(write_of(1026), now).is_err());
+        approvals.request(write_of(1026), now + PENDING_FOR).unwrap();
+    }
+}

@@ -208,3 +208,25 @@ fn a_search_that_would_take_hours_ends_at_its_limit_of_conflicts() {
     assert!(matches!(crowd(5), Err(Error::Conflict(_))));
     assert!(matches!(crowd(14), Err(Error::Limit(Limit::Conflicts))));
 }
+
+#[test]
+#[ignore = "takes many seconds without optimisation"]
+fn a_search_may_take_200_000_steps() {
+    // Each skill is a step, and so are the start and the end. That makes 200,000 with these.
+    let ids: Vec<String> = (0..199_998).map(|number| format!("s{number}")).collect();
+    let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
+    let mut catalog = InMemory::default();
+    let mut wanted = Vec::new();
+    for group in ids.chunks(400) {
+        catalog.add(group[0], "1.0.0", &group[1..]);
+        for id in &group[1..] {
+            catalog.add(id, "1.0.0", &[]);
+        }
+        wanted.push(group[0]);
+    }
+    assert_eq!(solve(&catalog, &references(&wanted)).unwrap().len(), ids.len());
+
+    catalog.add("more", "1.0.0", &[]);
+    wanted.push("more");
+    assert!(matches!(solve(&catalog, &references(&wanted)), Err(Error::Limit(Limit::Steps))));
+}
