@@ -6,13 +6,25 @@ use std::path::Path;
 use skillsite_build::{Mode, Options, Outputs};
 use skillsite_frontmatter as frontmatter;
 use skillsite_ledger::{Calendar, Catalog, Unreleased};
-use skillsite_source::{Policy, WorkingSkill};
+use skillsite_source::{
+    Policy, WorkingSkill,
+    conflict::{LOCAL_LABEL, UPSTREAM_LABEL},
+};
 
 use crate::files;
 
 pub(super) fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = files::read_all("tests/fixtures/format-1-dialects/skills", ".md");
     seeds.extend(files::read_all("skills", "SKILL.md"));
+    for (before, ours, theirs) in [
+        ("", "HEAD", "main"),
+        ("- ~~~~ diff\n<<<<<<< taught\n~~~~\n", "SEARCH", "REPLACE"),
+        ("```\n", LOCAL_LABEL, UPSTREAM_LABEL),
+    ] {
+        let header = "---\nname: a\ndescription: Do work.\n---\n";
+        let conflict = format!("<<<<<<< {ours}\none\n=======\ntwo\n>>>>>>> {theirs}\n");
+        seeds.push([header, before, &conflict].concat().into_bytes());
+    }
     seeds
 }
 
