@@ -6,15 +6,15 @@ use std::{
 };
 
 use serde_json::Value;
-use skillsite_client::Site;
+use skillsite_client::{Site, install::Named};
 use skillsite_model::{
-    Document, JsonObject, Problem, Range, VersionList,
+    Document, JsonObject, Problem,
     registry::{self, Registry, Release},
     text, to_json,
 };
 
 use super::site::{
-    self, Output, SiteArgs, SkillOperand,
+    self, Output, SiteArgs,
     table::{self, optional, row},
 };
 use crate::{
@@ -39,9 +39,9 @@ pub(crate) struct Args {
     output: Output,
     #[command(flatten)]
     site: SiteArgs,
-    /// The skill, and an npm range of versions [default: the locked version, or else the latest]
+    /// The skill, and an npm range of versions [default: the latest]
     #[arg(value_name = "ID[@RANGE]", help_heading = None)]
-    skill: SkillOperand,
+    skill: Named,
 }
 
 pub(crate) fn run(mut args: Args) -> Outcome {
@@ -53,15 +53,13 @@ pub(crate) fn run(mut args: Args) -> Outcome {
         args.site.access.refresh();
     }
     let sites = args.site.open()?;
-    let range = args.skill.range.as_ref().map(Range::as_str);
     let (site, release) = site::read_owner(&sites, &args.skill.name, |site, id| {
         let list = site.versions(id)?;
-        let release = registry::load(site, &list, range)?;
-        if range.is_none() {
-            note_if_not_latest(site, &list, &release);
-        }
-        Ok(release.into_owned())
+        registry::load(site, &list, Some(args.skill.range.as_str())).map(Release::into_owned)
     })?;
+    if args.skill.range.is_latest() {
+        note_other_locked_version(site, &release);
+    }
     let document = release.parse::<Document, Problem>()?;
     site::warn_if_deprecated(&document.id, &document.version, document.deprecated.as_ref());
     if let Some(path) = &args.file {
@@ -79,14 +77,13 @@ pub(crate) fn run(mut args: Args) -> Outcome {
     }
 }
 
-/// Whoever gave no range may not expect the lock to have chosen.
-fn note_if_not_latest(site: &Site, list: &VersionList, release: &Release) {
+/// `run` and `call` would take another version than the one that is being read.
+fn note_other_locked_version(site: &Site, release: &Release) {
     let (id, version) = (&release.id, &release.entry.version);
-    if site.locked_version(id).is_ok_and(|locked| locked.is_some())
-        && let Ok(latest) = list.resolve(&Range::LATEST, site.today())
-        && latest.version > *version
+    if let Ok(Some(locked)) = site.locked_version(id)
+        && locked != *version
     {
-        console::note(format!("{id} is locked at {version}; {id}@latest is {}", latest.version));
+        console::note(format!("This is {id} {version}; your lock has {id}@{locked}"));
     }
 }
 
@@ -103,7 +100,7 @@ fn print_versions(args: &Args) -> Outcome {
     let sites = args.site.open()?;
     let (_, list) = site::read_owner(&sites, &args.skill.name, |site, id| site.versions(id))?;
     let mut list = list.into_owned();
-    let range = args.skill.range.clone().unwrap_or(Range::LATEST);
+    let range = &args.skill.range;
     list.versions.retain(|entry| range.is_latest() || range.contains(&entry.version));
     if list.versions.is_empty() {
         let failure = Failure::new(format!("{} has no version in {range}", list.id));

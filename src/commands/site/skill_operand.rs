@@ -1,4 +1,4 @@
-//! The `ID[@RANGE]` of the commands that read or run one version of a skill.
+//! The `ID[@RANGE]` of the commands that run a skill, or allow that.
 
 use std::str::FromStr;
 

@@ -1,4 +1,4 @@
-//! Without a range, every command that reads or runs a skill means its locked version.
+//! Without a range, `mcp` and every command that runs a skill mean its locked version.
 
 use serde_json::{Value, json};
 
@@ -22,7 +22,6 @@ fn tool(session: &mut Session, name: &str, arguments: Value) -> Value {
 
 #[track_caller]
 fn all_take(project: &Project, version: &str) {
-    assert_eq!(project.run("get dist ask").ok().json()["version"], version);
     project.run("call dist ask --dry-run").ok().prints(version);
     project.ok("grants add dist ask --for 1h --yes");
     project.run("grants list").ok().prints(version);
@@ -46,7 +45,8 @@ fn the_projects_lock_comes_first_then_the_users_and_then_the_latest() {
     all_take(&project, "1.2.0");
     all_take(project.ok("install dist ask@1.1.0 --global"), "1.1.0");
     all_take(project.ok("install dist ask@1.0.0"), "1.0.0");
-    project.run("get dist ask").ok().says("ask is locked at 1.0.0; ask@latest is 1.2.0");
+    let latest = project.run("get dist ask").ok().says("your lock has ask@1.0.0");
+    assert_eq!(latest.json()["version"], "1.2.0");
 }
 
 #[test]
@@ -55,9 +55,7 @@ fn a_range_or_another_site_passes_over_the_lock() {
     project.ok("build --out other").ok("install dist ask@1.0.0").ok("site add team dist");
     for (operands, version) in [("ask", "1.0.0"), ("ask@latest", "1.2.0"), ("other ask", "1.2.0")] {
         project.run(&format!("call {operands} --dry-run")).ok().prints(version);
-        assert_eq!(project.run(&format!("get {operands}")).ok().json()["version"], version);
     }
-    project.run("get ask --versions").ok().prints("1.2.0");
 
     let mut session = Session::start(project.ok("site add more other"), &[]);
     for (id, version) in [("team/ask", "1.0.0"), ("team/ask@^1", "1.2.0"), ("more/ask", "1.2.0")] {
@@ -69,11 +67,11 @@ fn a_range_or_another_site_passes_over_the_lock() {
 fn no_other_version_stands_in_for_a_retired_one_or_for_a_broken_lock() {
     let project = site();
     project.ok("install dist ask@1.0.0").ok("retire ask@1.0.0").ok("build");
-    project.run("get dist ask").fails().says("retired").says("1.2.0");
+    project.run("call dist ask --dry-run").fails().says("retired").says("1.2.0");
     let listing = Session::start(&project, &["dist"]).ask("skills/list", json!({}));
     assert_eq!(listing["result"]["skills"][0]["uri"], "skill://report/SKILL.md");
 
     project.write("skillsite.lock", "<<<<<<< HEAD\n");
-    project.run("get dist ask").fails().says("skillsite.lock");
-    project.ok("get dist ask@latest").ok("list dist");
+    project.run("call dist ask --dry-run").fails().says("skillsite.lock");
+    project.ok("get dist ask").ok("list dist");
 }
