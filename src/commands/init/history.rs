@@ -42,7 +42,7 @@ pub(super) fn plan_and_show(project: &Project) -> Outcome<Backfill> {
     for skipped in &planned.past.skipped {
         console::warning(describe_skipped(skipped, root));
     }
-    for folder in &planned.past.earlier_folders {
+    for folder in &planned.past.earlier_sources {
         console::note(format!("Followed skills back to ./{} of the repository", one_line(folder)));
     }
     for (skill, version) in &planned.renumbered {
@@ -112,6 +112,9 @@ fn describe_skipped(skipped: &Skipped, root: &Path) -> String {
             "skipped what {id} was before {}, which deleted it; it came back with another text",
             name(revision)
         ),
+        Skipped::Outside(revision, id) => {
+            format!("skipped what {id} was outside the source, up to {}", name(revision))
+        }
         Skipped::Renamed { revision, id, old_id } => {
             format!("skipped what {id} was up to {}, when its id was {old_id}", name(revision))
         }

@@ -18,8 +18,8 @@ fn with_mail_in(folder: &str) -> Project {
 }
 
 #[test]
-fn a_skill_keeps_its_past_wherever_it_came_from() {
-    for folder in ["skills/post", "old/mail", "old/deep/post", ".claude/skills/mail", "mail"] {
+fn a_skill_keeps_its_past_within_the_source() {
+    for folder in ["skills/post", "skills/deep/post"] {
         let project = with_mail_in(folder);
         project.git(&format!("mv {folder} skills/mail")).ok();
         // The move counts once it is staged.
@@ -60,12 +60,28 @@ fn a_source_that_was_moved_twice_keeps_its_past_and_its_exclusions() {
 }
 
 #[test]
-fn a_namesake_that_stays_outside_the_source_gives_no_past() {
-    let project = with_mail_in("old/mail");
-    commit_on(project.write("old/notes/SKILL.md", skill("notes", "") + "PRIVATE"), "2020-03-01");
-    project.git("mv old/mail skills/mail").ok();
-    commit_on(&project, "2020-04-01");
-    project.ok("init --history").holds_nowhere("skills/.releases", "PRIVATE");
+fn what_was_kept_out_of_a_source_in_use_stays_unpublished() {
+    for folder in ["internal/mail", "old/deep/post", ".claude/skills/mail", "mail"] {
+        let project = with_mail_in(folder);
+        let path = format!("{folder}/SKILL.md");
+        commit_on(project.edit(&path, "More.", "PRIVATE"), "2020-03-01");
+        project.git(&format!("mv {folder} skills/mail")).ok();
+        commit_on(project.edit("skills/mail/SKILL.md", "PRIVATE", "Public."), "2020-04-01");
+        let run = project.run("init --history").ok();
+        run.says("skipped what mail was outside the source").never_says("Followed");
+        project.holds_nowhere("skills/.releases", "PRIVATE");
+        assert_eq!(releases(&project, "mail"), ["1.0.0 2020-04-01"], "{folder}");
+    }
+}
+
+#[test]
+fn a_namesake_that_stays_in_the_old_source_gives_no_past() {
+    let project = with_mail_in("skills/mail");
+    commit_on(project.edit("skills/notes/SKILL.md", "\n---\n", "\n---\nPRIVATE"), "2020-03-01");
+    project.write("new/notes/SKILL.md", skill("notes", ""));
+    project.git("mv skills/mail new/mail").ok();
+    commit_on(project.write("skillsite.toml", "source = 'new'"), "2020-04-01");
+    project.ok("init --history").holds_nowhere("new/.releases", "PRIVATE");
     assert_eq!(releases(&project, "mail"), BOTH);
 }
 

@@ -54,8 +54,8 @@ pub struct Past {
     pub steps: Vec<Step>,
     /// What was left out, and why.
     pub skipped: Vec<Skipped>,
-    /// The folders outside the source where skills lay before, from the top of the work tree.
-    pub earlier_folders: Vec<String>,
+    /// The folders where skills lay before the source had any, from the top of the work tree.
+    pub earlier_sources: BTreeSet<String>,
     /// Holds the bundled files of the steps.
     _scratch: TempDir,
 }
@@ -92,10 +92,15 @@ impl Past {
             place.leave_out_private(&mut private)?;
             earlier.push(place);
         }
-        let earlier_folders = earlier.iter().map(|place| place.folder.clone()).collect();
 
-        let mut replay =
-            Replay { current, earlier, moves, options, timeline: Timeline::new(&today.skills) };
+        let mut replay = Replay {
+            current,
+            earlier,
+            earlier_sources: BTreeSet::new(),
+            moves,
+            options,
+            timeline: Timeline::new(&today.skills),
+        };
         progress.start("Reading the past", revisions.len());
         for (position, revision) in revisions.iter().enumerate() {
             progress.step();
@@ -106,7 +111,7 @@ impl Past {
         }
         let (mut steps, skipped) = replay.timeline.finish(&today.skills);
         drop_private_files(&mut steps, &today.skills, &mut private)?;
-        Ok(Self { steps, skipped, earlier_folders, _scratch: scratch })
+        Ok(Self { steps, skipped, earlier_sources: replay.earlier_sources, _scratch: scratch })
     }
 }
 
@@ -115,6 +120,8 @@ struct Replay<'a> {
     current: Place,
     /// The folders from which skills were moved into it.
     earlier: Vec<Place>,
+    /// Those of them that served as the source.
+    earlier_sources: BTreeSet<String>,
     moves: Moves,
     options: &'a Options,
     timeline: Timeline,
@@ -128,7 +135,7 @@ impl Replay<'_> {
         position: usize,
         revision: &Revision,
     ) -> io::Result<Option<(Source, HashSet<String>)>> {
-        let Self { current, earlier, moves, options, timeline } = self;
+        let Self { current, earlier, earlier_sources, moves, options, timeline } = self;
         earlier.retain(|place| !place.is_finished());
         let changes = current.next_changes();
         let earlier_changes: Vec<_> = earlier.iter_mut().map(Place::next_changes).collect();
@@ -139,10 +146,23 @@ impl Replay<'_> {
         let (mut source, mut read_anew) = current.read(&changes, options, &timeline.ids)?;
         timeline
             .note_other_ids(revision, &source, |path| moves.owner(&current.folder, path, position));
+        // Another folder can have been the source only while this one had no skills.
+        let is_in_use = !source.skills.is_empty();
         for (place, changes) in earlier.iter_mut().zip(earlier_changes) {
             let (other, other_read_anew) = place.read(&changes, options, &timeline.ids)?;
             let owner = |path: &str| moves.owner(&place.folder, path, position);
             timeline.note_other_ids(revision, &other, owner);
+            if is_in_use {
+                for skill in &other.skills {
+                    if owner(&skill.file.path) == Some(&skill.id) {
+                        timeline.note_outside(revision, &skill.id);
+                    }
+                }
+                continue;
+            }
+            if other.skills.iter().any(|skill| owner(&skill.file.path).is_some()) {
+                earlier_sources.insert(place.folder.clone());
+            }
             join(&mut source, other, |path| owner(path).is_some());
             read_anew.extend(other_read_anew);
         }

@@ -27,6 +27,9 @@ pub enum Skipped {
     Invalid(Revision, Box<Diagnostic>),
     /// All that a skill was before this revision deleted it. What later took its id may be another.
     Deleted(Revision, SkillId),
+    /// What a skill was, up to this revision, outside a source that had other skills. It may have
+    /// been kept there so as not to be published.
+    Outside(Revision, SkillId),
     /// All that a skill was under another id. Its users would have known it by that one.
     Renamed {
         /// The last revision that was read in which it had that id.
@@ -59,6 +62,8 @@ pub(super) struct Timeline {
     errors: BTreeMap<Option<String>, Diagnostic>,
     /// For each of today's skills, the last other id that it had, and when.
     other_ids: BTreeMap<SkillId, (SkillId, Revision)>,
+    /// For each of today's skills, the last revision in which it was kept out of the source.
+    outside: BTreeMap<SkillId, Revision>,
     steps: Vec<Step>,
     skipped: Vec<Skipped>,
 }
@@ -82,6 +87,7 @@ impl Timeline {
             tracks: HashMap::new(),
             errors: BTreeMap::new(),
             other_ids: BTreeMap::new(),
+            outside: BTreeMap::new(),
             steps: Vec::new(),
             skipped: Vec::new(),
         }
@@ -100,6 +106,11 @@ impl Timeline {
                 self.other_ids.insert(id.clone(), (skill.id.clone(), revision.clone()));
             }
         }
+    }
+
+    /// Notes that a skill lay in another folder, beside a source that had skills.
+    pub(super) fn note_outside(&mut self, revision: &Revision, id: &SkillId) {
+        self.outside.insert(id.clone(), revision.clone());
     }
 
     /// Takes in the next revision, which is not yet judged, and gives the skills of its step.
@@ -170,7 +181,9 @@ impl Timeline {
         }
         if let Some(revision) = deleted_by {
             track.first_step = self.steps.len();
-            self.skipped.push(Skipped::Deleted(revision, id.clone()));
+            if !self.outside.contains_key(id) {
+                self.skipped.push(Skipped::Deleted(revision, id.clone()));
+            }
         }
         // Until it changes again it is then known by its digest, without comparing any text.
         if let Some(known) = self.ids.get_mut(id) {
@@ -187,6 +200,9 @@ impl Timeline {
         }
         for (position, step) in self.steps.iter_mut().enumerate() {
             step.skills.retain(|skill| self.tracks[&skill.id].first_step <= position);
+        }
+        for (id, revision) in self.outside {
+            self.skipped.push(Skipped::Outside(revision, id));
         }
         for (id, (old_id, revision)) in self.other_ids {
             self.skipped.push(Skipped::Renamed { revision, id, old_id });
