@@ -5,12 +5,12 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 use skillsite_model::link::resolve;
 use skillsite_model::text::shorten;
-use skillsite_source::SourceFile;
+use skillsite_source::{SourceFile, fenced_blocks};
 
 use super::{
     Audience, Findings, Lint, Subject, advice,
     language::{Pattern, pattern},
-    subject::markdown,
+    subject::markdown_part,
 };
 
 pub(super) static LINTS: &[Lint] = &[
@@ -82,22 +82,36 @@ fn plugin_paths_in(page: &SourceFile, subject: &Subject, found: &mut Findings) {
 
 fn missing_file(subject: &Subject, found: &mut Findings) {
     let body = subject.skill.body();
-    // Parsing is costly, and few skills have anything to complain of.
-    let Some(last) = body.rsplit('`').find(|code| problem(subject, code.trim()).is_some()) else {
+    // Parsing is costly, so it is kept to the few stretches that have something to complain of.
+    // A fence that is not indented ends every list and quote, so what follows it reads the same alone.
+    let mut start = 0;
+    for block in fenced_blocks(body) {
+        if body[block.start..].starts_with(['`', '~']) {
+            missing_files_in(start..block.start, subject, found);
+            start = block.end;
+        }
+    }
+    missing_files_in(start..body.len(), subject, found);
+}
+
+/// `stretch` is a part of the body.
+fn missing_files_in(stretch: Range<usize>, subject: &Subject, found: &mut Findings) {
+    let text = &subject.skill.body()[stretch.clone()];
+    if !text.split('`').any(|code| problem(subject, code.trim()).is_some()) {
         return;
-    };
-    let last_start = last.as_ptr().addr() - body.as_ptr().addr();
-    let start = subject.skill.body_start();
+    }
+    let body_start = subject.skill.body_start();
     let mut is_in_link = false;
-    for (event, span) in markdown(body).take_while(|(_, span)| span.start <= last_start) {
+    for (event, span) in markdown_part(text) {
         match event {
             Event::Start(Tag::Link { .. }) => is_in_link = true,
             Event::End(TagEnd::Link) => is_in_link = false,
             Event::Code(code) if !is_in_link && !found.is_full() => {
+                let span = stretch.start + span.start..stretch.start + span.end;
                 if let Some(message) = problem(subject, &code)
                     && !is_excused(subject, &code, span.clone())
                 {
-                    found.at(start + span.start..start + span.end, message);
+                    found.at(body_start + span.start..body_start + span.end, message);
                 }
             }
             _ => {}
@@ -121,9 +135,10 @@ fn after_own_folder<'a>(subject: &Subject, code: &'a str) -> Option<&'a str> {
 /// What is wrong with some code, if it is a path to a file that should be there.
 fn problem(subject: &Subject, code: &str) -> Option<String> {
     let from_skill = after_own_folder(subject, code);
-    let typed = from_skill.unwrap_or(code);
-    let typed = typed.split_once('#').map_or(typed, |(path, _)| path);
-    if !typed.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+    let is_in_path = |c: char| c.is_alphanumeric() || matches!(c, '/' | '.' | '_' | '-');
+    let whole = from_skill.unwrap_or(code);
+    let (typed, rest) = whole.split_at(whole.find(|c| !is_in_path(c)).unwrap_or(whole.len()));
+    if !rest.is_empty() && !rest.starts_with('#') {
         return None;
     }
     let (_, extension) =

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::{Diagnostic, SourceFile, rules};
+use crate::{Diagnostic, SourceFile, fences::fenced_blocks, rules};
 
 const OPENING: &str = "<<<<<<< ";
 const CLOSING: &str = ">>>>>>> ";
@@ -60,20 +60,19 @@ fn find_git_conflict(file: &SourceFile) -> Option<Range<usize>> {
     // Elsewhere a row of tildes underlines a title, and backticks stand in a program's strings.
     let extension = file.path.rsplit('.').next().unwrap_or_default();
     let has_fences = FENCED_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it));
-    let mut open_fence: Option<&str> = None;
+    let fenced = if has_fences { fenced_blocks(text) } else { Vec::new() };
+    let is_fenced = |at: usize| {
+        let next = fenced.partition_point(|block| block.end <= at);
+        fenced.get(next).is_some_and(|block| block.contains(&at))
+    };
     let mut start = 0;
     for line in text.split_inclusive('\n') {
         let end = start + line.len();
-        match (open_fence, fence(line).filter(|_| has_fences)) {
-            (None, Some((marks, _))) => open_fence = Some(marks),
-            (Some(open), Some((marks, ""))) if marks.starts_with(open) => open_fence = None,
-            (None, None) if opens_conflict(line) => {
-                let mut lines = text[end..].lines();
-                let is_closed = lines.any(|line| line.starts_with("======="))
-                    && lines.any(|line| line.starts_with(">>>>>>>"));
-                return is_closed.then_some(start..end);
-            }
-            _ => {}
+        if opens_conflict(line) && !is_fenced(start) {
+            let mut lines = text[end..].lines();
+            let is_closed = lines.any(|line| line.starts_with("======="))
+                && lines.any(|line| line.starts_with(">>>>>>>"));
+            return is_closed.then_some(start..end);
         }
         start = end;
     }
@@ -84,16 +83,6 @@ fn find_git_conflict(file: &SourceFile) -> Option<Range<usize>> {
 fn opens_conflict(line: &str) -> bool {
     let label = line.trim_start_matches('<').trim();
     line.starts_with(OPENING.trim_end()) && !matches!(label, "SEARCH" | "ORIGINAL")
-}
-
-/// The backticks or tildes of a line that opens or closes a code fence, and what follows them.
-fn fence(line: &str) -> Option<(&str, &str)> {
-    // A fence may start a list item or stand in a quote.
-    let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-*+.)".contains(c));
-    let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
-    let rest = line.trim_start_matches(mark);
-    let marks = &line[..line.len() - rest.len()];
-    (marks.len() >= 3 && !rest.contains('`')).then_some((marks, rest.trim()))
 }
 
 #[cfg(test)]

@@ -137,6 +137,29 @@ fn a_missing_file_in_backticks_is_reported_unless_it_need_not_exist() {
 }
 
 #[test]
+fn a_missing_file_is_found_between_fences_and_never_within_them() {
+    const PATH: &str = "`references/api.md`";
+    let project = Project::new();
+    for (body, line) in [
+        (format!("```sh\nls\n```\n\nSee {PATH}.\n\n~~~\nls\n~~~"), 5),
+        (format!("````md\n```\n````\nSee {PATH}."), 4),
+        (format!("10. Run:\n\n    ```\n    ls\n    ```\n\n    See {PATH}."), 7),
+    ] {
+        project.skill_with_body("a", &body);
+        let header_lines = project.read(FILE).lines().count() - body.lines().count();
+        project.run("check --strict").fails().prints(&format!("SKILL.md:{}:", header_lines + line));
+    }
+    for body in [
+        format!("```md\nSee {PATH}.\n```"),
+        format!("````md\n```\nSee {PATH}.\n````"),
+        format!("- Write:\n  ~~~\n  See {PATH}.\n  ~~~"),
+        format!("See [{PATH}][api].\n\n```\nls\n```\n\n[api]: https://example.com/api"),
+    ] {
+        project.skill_with_body("a", &body).ok("check --strict");
+    }
+}
+
+#[test]
 fn a_script_that_is_run_directly_must_be_executable() {
     for body in [
         "```bash\nscripts/tidy.py DIR\n```",
