@@ -61,7 +61,11 @@ impl<'a> Build<'a> {
             Some(skipped) if skipped.is_empty() || invalid == InvalidSkills::Skip => skipped,
             _ => return Err(Error::Invalid(catalog.diagnostics)),
         };
-        let catalog = for_audience(project, catalog)?;
+        let mut catalog = for_audience(project, catalog)?;
+        // No finding is to come, and the parsed sources would be a tenth of the build's memory.
+        for version in &mut catalog.versions {
+            version.working = None;
+        }
         Ok(Self { project, catalog, skipped })
     }
 

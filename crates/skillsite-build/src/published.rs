@@ -1,6 +1,6 @@
 //! A skill in the form that emitters take: its documents made, its files hashed.
 
-use std::{borrow::Cow, collections::HashMap, io, sync::OnceLock};
+use std::{borrow::Cow, collections::HashMap, io};
 
 use skillsite_ledger::{CatalogVersion, Markdown, RenderedDocument};
 use skillsite_model::{
@@ -18,7 +18,8 @@ const HELD_BYTES: u64 = 16 << 20;
 /// One version that is served.
 pub(crate) struct PublishedVersion<'a> {
     pub(crate) skill: &'a Skill,
-    body: OnceLock<Markdown<'a>>,
+    /// Its body, if that had to be parsed for the document.
+    pub(crate) body: Option<Markdown<'a>>,
     /// Its `detail` is left out.
     pub(crate) document: Document,
     /// The document as it is published.
@@ -28,13 +29,6 @@ pub(crate) struct PublishedVersion<'a> {
     pub(crate) files: Vec<PublishedFile<'a>>,
     pub(crate) is_latest: bool,
     pub(crate) is_newest_of_major: bool,
-}
-
-impl<'a> PublishedVersion<'a> {
-    /// Parsed at most once, and for most released versions never.
-    pub(crate) fn body(&self) -> &Markdown<'a> {
-        self.body.get_or_init(|| Markdown::parse(self.skill.body()))
-    }
 }
 
 pub(crate) struct PublishedFile<'a> {
@@ -180,11 +174,11 @@ fn publish_version<'a>(
     skill: &'a Skill,
     options: &Options,
 ) -> io::Result<PublishedVersion<'a>> {
-    let body = OnceLock::new();
-    let mut rendered = match &version.document {
-        Some(released) => RenderedDocument::clone(released),
+    let mut body = None;
+    let mut rendered = match version.released_document()? {
+        Some(released) => released,
         None => {
-            let body = body.get_or_init(|| Markdown::parse(skill.body()));
+            let body = body.insert(Markdown::parse(skill.body()));
             RenderedDocument::new(skill, &version.version, body)?
         }
     };
@@ -196,7 +190,7 @@ fn publish_version<'a>(
         Cow::Owned(text) => Cow::Owned(text.into_bytes()),
     };
     let main = PublishedFile { entry: rendered.files[0].clone(), bytes: Bytes::Held(text) };
-    let json = rendered.json.get().as_bytes().to_vec();
+    let json = rendered.json.into_bytes();
     let document = Document {
         tokens: rendered.tokens,
         files: rendered.files,

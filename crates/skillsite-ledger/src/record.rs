@@ -65,7 +65,7 @@ fn prepare(history: &History, addition: &Addition, calendar: Calendar) -> io::Re
     // backdate a retirement.
     let is_first = history.events().is_empty();
     let date = skill.lifecycle.released.filter(|_| is_first).unwrap_or(calendar.today);
-    let mut record = Released {
+    let record = Released {
         path: Some(working.file.path.clone()),
         retire_after_days: calendar.retire_after_days,
         compared_with: next.compared_with.clone(),
@@ -101,8 +101,6 @@ fn prepare(history: &History, addition: &Addition, calendar: Calendar) -> io::Re
         }
     }
     let snapshot = Snapshot::take(skill.clone(), version, note.clone())?;
-    // Hashed here, on all cores: without a ledger, a preview prepares every skill on each save.
-    record.snapshot = Some(snapshot.hash());
     Ok(Prepared { record, snapshot, notices, heritage })
 }
 

@@ -3,7 +3,12 @@
 //! It is stored as one JSON object, which holds the document as its very bytes, and the hashes of
 //! the files. So no later change to how skills are read or rendered can alter a release.
 
-use std::{io, path::Path, sync::Arc};
+use std::{
+    borrow::Cow,
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -19,18 +24,29 @@ use crate::render::{Markdown, RenderedDocument};
 #[derive(Debug)]
 pub(crate) struct Snapshot {
     pub(crate) skill: Arc<Skill>,
-    pub(crate) document: Arc<RenderedDocument>,
     pub(crate) note: Option<String>,
-    /// The hash of the author's own text.
-    source: Sha256,
-    /// Whether the document reads back otherwise than it was meant, as when a step repeats a key.
-    is_lossy: bool,
+    /// The name under which it is stored.
+    pub(crate) hash: Sha256,
+    /// The cost that its document states.
+    tokens: u64,
+    /// The files that its document lists, SKILL.md first.
+    files: Vec<FileEntry>,
+    place: Place,
+}
+
+/// Where the stored form of a snapshot is.
+#[derive(Debug)]
+enum Place {
+    /// It is new.
+    Memory(Box<[u8]>),
+    /// A document is as large as its skill's text and only a build needs it, so it is read again.
+    Disk(PathBuf),
 }
 
 /// A snapshot on disk. Users have these, so no field ever changes its meaning.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct Stored<'a> {
     /// The hash of the author's own text, which for most skills is the published SKILL.md too.
     source: Sha256,
     /// Where the body starts in that text.
@@ -43,9 +59,11 @@ struct Stored {
     declared_name: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     note: Option<String>,
+    /// Whether the document reads back otherwise than it was meant, as when a step repeats a key.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     lossy: bool,
-    document: Box<RawValue>,
+    #[serde(borrow)]
+    document: &'a RawValue,
 }
 
 /// Where the files of a stored snapshot come from.
@@ -55,6 +73,8 @@ pub(crate) trait Objects {
     /// The main file with that hash.
     fn text(&mut self, hash: Sha256) -> Result<String, Self::Error>;
     fn bundled(&mut self, entry: &FileEntry) -> Result<BundledFile, Self::Error>;
+    /// Where the file with that hash is.
+    fn path(&self, hash: Sha256) -> PathBuf;
     /// The error for a snapshot that is whole, and yet makes no sense.
     fn unreadable(&self) -> Self::Error;
 }
@@ -66,45 +86,62 @@ impl Snapshot {
         note: Option<String>,
     ) -> io::Result<Self> {
         let document = RenderedDocument::new(&skill, version, &Markdown::parse(skill.body()))?;
-        let read_back = serde_json::from_str::<Document>(document.json.get());
+        let read_back = serde_json::from_str::<Document>(&document.json);
         let is_exact =
             read_back.is_ok_and(|it| it.definition == skill.definition && it.extra == skill.extra);
+        let bytes = to_json(&Stored {
+            source: skill.text_hash,
+            body: skill.body_offset,
+            description: skill.description.clone(),
+            declared_id: skill.declared_id.clone(),
+            declared_name: skill.declared_name.clone(),
+            note: note.clone(),
+            lossy: !is_exact,
+            document: serde_json::from_str(&document.json)?,
+        });
         Ok(Self {
-            source: Sha256::of(skill.text.as_bytes()),
-            is_lossy: !is_exact,
-            document: Arc::new(document),
             skill,
             note,
+            hash: Sha256::of(&bytes),
+            tokens: document.tokens,
+            files: document.files,
+            place: Place::Memory(bytes.into()),
         })
     }
 
-    /// The name under which it is stored.
-    pub(crate) fn hash(&self) -> Sha256 {
-        Sha256::of(&self.to_bytes())
+    /// Its stored form, which on disk must still be the one that was verified.
+    pub(crate) fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        let path = match &self.place {
+            Place::Memory(bytes) => return Ok(Cow::Borrowed(bytes)),
+            Place::Disk(path) => path,
+        };
+        let bytes = fs_err::read(path)?;
+        if Sha256::of(&bytes) != self.hash {
+            let cause = "the file changed after it was checked; run the command again";
+            return Err(io::Error::other(format!("{}: {cause}", path.display())));
+        }
+        Ok(Cow::Owned(bytes))
     }
 
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        to_json(&Stored {
-            source: self.source,
-            body: self.skill.body_offset,
-            description: self.skill.description.clone(),
-            declared_id: self.skill.declared_id.clone(),
-            declared_name: self.skill.declared_name.clone(),
-            note: self.note.clone(),
-            lossy: self.is_lossy,
-            document: self.document.json.clone(),
-        })
+    /// Its document, as it was released.
+    pub(crate) fn document(&self) -> io::Result<RenderedDocument> {
+        let bytes = self.bytes()?;
+        let stored: Stored = serde_json::from_slice(&bytes)?;
+        let json = stored.document.get().to_owned();
+        Ok(RenderedDocument { json, tokens: self.tokens, files: self.files.clone() })
     }
 
+    /// `hash` is that of the bytes.
     pub(crate) fn from_bytes<O: Objects>(
         id: &SkillId,
         bytes: &[u8],
+        hash: Sha256,
         objects: &mut O,
     ) -> Result<Self, O::Error> {
         let stored: Stored = serde_json::from_slice(bytes).map_err(|_| objects.unreadable())?;
         let text = objects.text(stored.source)?;
         let document = if stored.lossy {
-            read_lossy(id, &stored.document, &text)
+            read_lossy(id, stored.document, &text)
         } else {
             serde_json::from_str::<Document>(stored.document.get()).ok()
         };
@@ -129,6 +166,7 @@ impl Snapshot {
             extra: document.extra,
             lifecycle: Lifecycle::default(),
             text: text.into(),
+            text_hash: stored.source,
             body_offset: stored.body,
             skill_md,
             files,
@@ -136,24 +174,20 @@ impl Snapshot {
             // A stored skill's digest is never worked out again.
             is_amended: false,
         };
-        let rendered = RenderedDocument {
-            json: stored.document,
-            tokens: document.tokens,
-            files: document.files,
-        };
         Ok(Self {
             skill: Arc::new(skill),
-            document: Arc::new(rendered),
             note: stored.note,
-            source: stored.source,
-            is_lossy: stored.lossy,
+            hash,
+            tokens: document.tokens,
+            files: document.files,
+            place: Place::Disk(objects.path(hash)),
         })
     }
 
     /// The path in the skill and the hash of each stored file, the author's own text among them.
     pub(crate) fn files(&self) -> impl Iterator<Item = (&str, Sha256)> {
-        let published = self.document.files.iter().map(|file| (file.path.as_str(), file.sha256));
-        [(SKILL_FILE, self.source)].into_iter().chain(published)
+        let published = self.files.iter().map(|file| (file.path.as_str(), file.sha256));
+        [(SKILL_FILE, self.skill.text_hash)].into_iter().chain(published)
     }
 }
 

@@ -1,6 +1,6 @@
 //! One version of one skill as a site would publish it, and the schedule of all of them.
 
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
 use rayon::prelude::*;
 use skillsite_model::{
@@ -14,6 +14,7 @@ use crate::{
     history::{Release, Restoration},
     ledger::Ledger,
     render::RenderedDocument,
+    snapshot::Snapshot,
 };
 
 /// One version of one skill.
@@ -35,12 +36,12 @@ pub struct CatalogVersion {
     pub needs: Vec<SkillRef>,
     /// Its content; `None` if it was purged.
     pub skill: Option<Arc<Skill>>,
-    /// Its document as it was released; `None` if it was purged or is not released.
-    pub document: Option<Arc<RenderedDocument>>,
     /// The working skill that stands for it in the source, where findings can point.
     pub working: Option<Arc<WorkingSkill>>,
     /// The release whose text its changes may quote.
     pub compared_with: Option<Version>,
+    /// `None` if it was purged or is not released.
+    pub(crate) snapshot: Option<Arc<Snapshot>>,
     /// Its lifecycle as the author declared it.
     pub(crate) declared: Lifecycle,
     pub(crate) terms: Terms,
@@ -55,6 +56,11 @@ impl CatalogVersion {
     /// Whether the ledger on disk has it.
     pub fn is_released(&self) -> bool {
         self.is_frozen
+    }
+
+    /// Reads its document as it was released; `None` if it was purged or is not released.
+    pub fn released_document(&self) -> io::Result<Option<RenderedDocument>> {
+        self.snapshot.as_deref().map(Snapshot::document).transpose()
     }
 
     /// What the resolver asks of a candidate.
@@ -96,7 +102,7 @@ impl CatalogVersion {
             note: None,
             needs: working.definition.dependencies().collect(),
             skill: Some(working.skill.clone()),
-            document: None,
+            snapshot: None,
             declared: working.lifecycle.clone(),
             terms: Terms { retire_after_days: calendar.retire_after_days, ..Terms::default() },
             restored: None,
@@ -118,7 +124,7 @@ impl CatalogVersion {
             note: snapshot.and_then(|snapshot| snapshot.note.clone()),
             needs: release.record.needs.clone(),
             skill: release.skill().cloned(),
-            document: snapshot.map(|snapshot| snapshot.document.clone()),
+            snapshot: release.snapshot.clone(),
             working: None,
             declared: release.lifecycle.clone(),
             terms: release.terms,

@@ -5,6 +5,7 @@ use std::{
     fmt,
     path::{Component, Path},
     str::FromStr,
+    sync::Arc,
 };
 
 use serde_with::{DeserializeFromStr, SerializeDisplay};
@@ -18,7 +19,7 @@ use crate::ParseError;
 #[derive(
     Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr,
 )]
-pub struct RelativePath(Box<str>);
+pub struct RelativePath(Arc<str>);
 
 impl RelativePath {
     /// The path as text.

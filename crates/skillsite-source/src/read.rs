@@ -11,8 +11,9 @@ use rayon::prelude::*;
 use skillsite_model::SkillId;
 
 use crate::{
-    Diagnostic, Limits, Options, Policy, Progress, ReleasedIds, SourceFile, WorkingSkill,
-    folder::{self, Bundler, MainFile, Tree},
+    Diagnostic, Limits, Options, Policy, Progress, ReleasedId, ReleasedIds, SourceFile,
+    WorkingSkill,
+    folder::{self, Bundler, KnownTexts, MainFile, Tree},
     header::Header,
     identity::{self, Parsed},
     parse::{self, Naming},
@@ -76,7 +77,8 @@ impl Source {
         let mut diagnostics = Vec::new();
         let tree = Tree::list(root, options, &mut diagnostics)
             .map_err(|cause| ReadError { root: root.to_owned(), cause })?;
-        let (mut mains, boundaries) = folder::discover(&tree, options, &mut diagnostics);
+        let (mut mains, boundaries) =
+            folder::discover(&tree, options, &newest_texts(released), &mut diagnostics);
         mains.retain(|main| is_chosen(&main.file.path));
         let bundler = Bundler { tree: &tree, boundaries: &boundaries, options };
 
@@ -91,9 +93,9 @@ impl Source {
             .unzip();
         diagnostics.extend(findings.into_iter().flatten());
         let parsed = skills.into_iter().flatten().collect();
-        let skills = identity::settle(root, parsed, released, &mut diagnostics);
+        let skills = identity::settle(root, &tree, parsed, released, &mut diagnostics);
         let mut drafts = boundaries.drafts;
-        identity::settle_drafts(root, &mut drafts, released, &mut diagnostics);
+        identity::settle_drafts(&tree, &mut drafts, released, &mut diagnostics);
         Ok(Self { root: root.to_owned(), skills, diagnostics, drafts })
     }
 
@@ -102,6 +104,16 @@ impl Source {
         policy.judge(&mut self.diagnostics);
         remove_invalid(&mut self.skills, &self.diagnostics);
     }
+}
+
+fn newest_texts(released: &ReleasedIds) -> KnownTexts<'_> {
+    let mut texts = KnownTexts::new();
+    for ReleasedId { path, newest, .. } in released.values() {
+        if let (Some(path), Some(newest)) = (path, newest) {
+            texts.insert(path, &newest.text);
+        }
+    }
+    texts
 }
 
 /// Removes each skill with an error. Of duplicates only one has it, and neither is published.

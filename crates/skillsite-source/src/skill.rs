@@ -4,8 +4,8 @@ use std::{borrow::Cow, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use skillsite_model::{
-    Definition, Digest, Document, JsonObject, Sha256, Sha256Writer, SkillId, Version,
-    layout::SKILL_FILE, lifecycle::Lifecycle,
+    Definition, Digest, Document, JsonObject, ManifestEntry, Sha256, Sha256Writer, SkillId,
+    Version, layout::SKILL_FILE, lifecycle::Lifecycle,
 };
 
 use crate::{BundledFile, yaml};
@@ -38,6 +38,8 @@ pub struct Skill {
     pub lifecycle: Lifecycle,
     /// The author's text, without the differences that no reader sees. The digest hashes this.
     pub text: Arc<str>,
+    /// The hash of `text`.
+    pub text_hash: Sha256,
     /// Where the Markdown after the frontmatter starts in `text`.
     pub body_offset: usize,
     /// The SKILL.md that is published for it.
@@ -88,6 +90,16 @@ impl Skill {
         }
     }
 
+    /// The size and the hash of [`Skill::published_text`].
+    pub fn published_entry(&self, version: &Version) -> ManifestEntry {
+        match self.skill_md {
+            SkillMd::AsWritten => {
+                ManifestEntry { size: self.text.len() as u64, sha256: self.text_hash }
+            }
+            _ => ManifestEntry::of(self.published_text(version).as_bytes()),
+        }
+    }
+
     /// The version under which it is published without a ledger.
     pub fn version(&self) -> Version {
         self.declared_version.clone().unwrap_or(Version::new(0, 0, 0))
@@ -99,7 +111,7 @@ impl Skill {
             let at = self.files.partition_point(|file| file.entry.path.as_str() < start);
             self.files.get(at).map_or("", |file| file.entry.path.as_str())
         };
-        let folder = format!("{path}/");
+        let folder = [path, "/"].concat();
         matches!(path, "" | SKILL_FILE)
             || first_from(path) == path
             || first_from(&folder).starts_with(&folder)
@@ -132,12 +144,12 @@ impl Skill {
     /// The same skill with these bundled files, and so with the digest that they give it.
     pub fn with_files(self, files: Vec<BundledFile>) -> Self {
         let digest = if self.is_amended { amended_digest } else { digest };
-        Self { digest: digest(&self.text, &files), files, ..self }
+        Self { digest: digest(self.text_hash, &files), files, ..self }
     }
 
     /// Each digest under which a ledger may hold this content: its own, and that of skillsite 0.1.0.
     pub fn digests_in_ledger(&self) -> impl Iterator<Item = Digest> + use<> {
-        let earlier = self.is_amended.then(|| digest(&self.text, &self.files));
+        let earlier = self.is_amended.then(|| digest(self.text_hash, &self.files));
         [self.digest].into_iter().chain(earlier)
     }
 }
@@ -145,20 +157,20 @@ impl Skill {
 /// The hash of one line a file, `<hash> <x or -> <path>`, the main file first.
 ///
 /// Ledgers and lock files store it, so this can never change.
-pub(crate) fn digest(text: &str, files: &[BundledFile]) -> Digest {
+pub(crate) fn digest(text: Sha256, files: &[BundledFile]) -> Digest {
     Digest(listing(text, files).finish())
 }
 
 /// The same with the last line `amended`; see [`Skill::is_amended`].
-pub(crate) fn amended_digest(text: &str, files: &[BundledFile]) -> Digest {
+pub(crate) fn amended_digest(text: Sha256, files: &[BundledFile]) -> Digest {
     let mut listing = listing(text, files);
     listing.update(b"amended\n");
     Digest(listing.finish())
 }
 
-fn listing(text: &str, files: &[BundledFile]) -> Sha256Writer {
+fn listing(text: Sha256, files: &[BundledFile]) -> Sha256Writer {
     let mut listing = Sha256Writer::default();
-    listing.update(format!("{} - {SKILL_FILE}\n", Sha256::of(text.as_bytes())).as_bytes());
+    listing.update(format!("{text} - {SKILL_FILE}\n").as_bytes());
     for file in files {
         let mode = if file.entry.executable { 'x' } else { '-' };
         listing

@@ -9,7 +9,7 @@ use skillsite_model::{SkillId, Version};
 
 use crate::{
     Options, Skill,
-    folder::{self, LEDGER_FOLDER, Tree},
+    folder::{self, KnownTexts, LEDGER_FOLDER, Tree},
     yaml,
 };
 
@@ -28,7 +28,7 @@ pub fn fill(template: &str, id: &SkillId) -> String {
 pub fn folder_of_skills(root: &Path) -> io::Result<Option<PathBuf>> {
     let options = Options { include_withheld: true, ..Options::default() };
     let tree = Tree::list(root, &options, &mut Vec::new())?;
-    let (mains, _) = folder::discover(&tree, &options, &mut Vec::new());
+    let (mains, _) = folder::discover(&tree, &options, &KnownTexts::new(), &mut Vec::new());
     let paths: Vec<String> =
         mains.into_iter().map(|main| main.folder.unwrap_or(main.file.path)).collect();
     let holders = paths.iter().map(|path| Path::new(path).parent().unwrap_or(Path::new("")));

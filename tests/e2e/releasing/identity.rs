@@ -53,6 +53,20 @@ fn namesakes_get_their_plugins_names_whatever_versions_they_declare() {
 }
 
 #[test]
+fn a_manifest_names_its_plugin_even_if_it_is_excluded() {
+    for pattern in [".claude-plugin/", "plugin.json"] {
+        let project = Project::new();
+        project
+            .skill_at("mail/skills/setup", MAIL, "")
+            .skill_at("other/setup", DB, "")
+            .write("skills/other/.claude-plugin/plugin.json", r#"{"name": "db"}"#)
+            .write("skills/.skillignore", pattern)
+            .ok("build");
+        assert_eq!(project.published_ids(), ["db-setup", "mail-setup"], "{pattern}");
+    }
+}
+
+#[test]
 fn a_manifest_that_is_too_large_to_read_is_an_error_that_cannot_be_skipped() {
     const MANIFEST: &str = "skills/db/.claude-plugin/plugin.json";
     let padded = |size: usize| {

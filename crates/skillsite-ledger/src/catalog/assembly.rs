@@ -88,7 +88,7 @@ impl Assembly {
         drafts.retain(|version| !version.is_frozen);
         for draft in &mut drafts {
             draft.version = draft.version.as_draft();
-            draft.document = None;
+            draft.snapshot = None;
         }
         drafts.dedup_by(|a, b| a.id == b.id && a.version == b.version);
         self.versions.append(&mut drafts);

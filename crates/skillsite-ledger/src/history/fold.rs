@@ -17,7 +17,8 @@ use crate::snapshot::Snapshot;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct History {
     events: Vec<Event>,
-    releases: BTreeMap<Version, Release>,
+    /// Boxed, since a map makes room for eleven at a time, and most skills have few.
+    releases: BTreeMap<Version, Box<Release>>,
     standing: Standing,
 }
 
@@ -26,7 +27,7 @@ pub(crate) type Standing = BTreeMap<Reach, Lifecycle>;
 
 impl History {
     pub(crate) fn of(events: Vec<Event>) -> Self {
-        let mut history = Self::default();
+        let mut history = Self { events: Vec::with_capacity(events.len()), ..Self::default() };
         for event in events {
             history.push(event);
         }
@@ -39,25 +40,25 @@ impl History {
 
     /// Newest version first.
     pub(crate) fn releases(&self) -> impl DoubleEndedIterator<Item = &Release> + Clone {
-        self.releases.values().rev()
+        self.releases.values().rev().map(Box::as_ref)
     }
 
     /// Newest version first, from this one down.
     pub(crate) fn releases_from(&self, version: &Version) -> impl Iterator<Item = &Release> {
-        self.releases.range(..=version).rev().map(|(_, release)| release)
+        self.releases.range(..=version).rev().map(|(_, release)| release.as_ref())
     }
 
     /// For attaching what is stored beside the events.
     pub(crate) fn releases_mut(&mut self) -> impl Iterator<Item = &mut Release> {
-        self.releases.values_mut()
+        self.releases.values_mut().map(Box::as_mut)
     }
 
     pub(crate) fn release(&self, version: &Version) -> Option<&Release> {
-        self.releases.get(version)
+        self.releases.get(version).map(Box::as_ref)
     }
 
     pub(crate) fn release_mut(&mut self, version: &Version) -> Option<&mut Release> {
-        self.releases.get_mut(version)
+        self.releases.get_mut(version).map(Box::as_mut)
     }
 
     pub(crate) fn standing(&self) -> &Standing {
@@ -77,7 +78,7 @@ impl History {
         changes: Vec<Change>,
     ) {
         if let Some(snapshot) = &snapshot {
-            record.snapshot.get_or_insert_with(|| snapshot.hash());
+            record.snapshot = Some(snapshot.hash);
             record.needs = snapshot.skill.definition.dependencies().collect();
         }
         if !changes.is_empty() {
@@ -134,7 +135,7 @@ impl History {
             release.terms.outlasts_major = mended.terms.outlasts_major;
             release.terms.not_before = mended.terms.not_before;
         }
-        self.releases.entry(version.clone()).or_insert(release);
+        self.releases.entry(version.clone()).or_insert(Box::new(release));
     }
 
     fn withdraw(&mut self, notice: &Notice, severity: Severity) {

@@ -26,7 +26,12 @@ impl<'a> Markdown<'a> {
     /// Parses GitHub's flavour of Markdown.
     pub fn parse(text: &'a str) -> Self {
         let mut events = Vec::with_capacity(text.len() / BYTES_PER_EVENT);
-        events.extend(Parser::new_ext(text, EXTENSIONS).into_offset_iter());
+        events.extend(Self::parser(text).into_offset_iter());
         Self { text, events }
+    }
+
+    /// The same events one by one, which is quicker for a text that is gone through only once.
+    pub fn parser(text: &'a str) -> Parser<'a> {
+        Parser::new_ext(text, EXTENSIONS)
     }
 }

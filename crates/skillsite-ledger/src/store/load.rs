@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use rayon::prelude::*;
@@ -192,7 +192,7 @@ impl Reader<'_> {
         if !release.is_purged {
             let hash = release.record.snapshot.ok_or_else(|| self.unreadable())?;
             let bytes = self.object(hash, "document")?;
-            let snapshot = Snapshot::from_bytes(self.id, &bytes, self)?;
+            let snapshot = Snapshot::from_bytes(self.id, &bytes, hash, self)?;
             if snapshot.skill.digest != release.record.digest || snapshot.skill.id != *self.id {
                 return Err(self.unreadable());
             }
@@ -217,6 +217,10 @@ impl Objects for Reader<'_> {
     fn bundled(&mut self, entry: &FileEntry) -> Checked<BundledFile> {
         let what = || format!("the stored {} of {} {}", entry.path, self.id, self.version);
         self.bundled.verify(self.root, &paths::object(self.id, &entry.sha256), entry, &what)
+    }
+
+    fn path(&self, hash: Sha256) -> PathBuf {
+        self.root.join(paths::object(self.id, &hash))
     }
 
     fn unreadable(&self) -> Self::Error {

@@ -131,7 +131,7 @@ impl<'a> Writer<'a> {
                 self.write(&path, &file.read()?)?;
             }
         }
-        self.store_bytes(id, &snapshot.to_bytes())
+        self.store_bytes(id, &snapshot.bytes()?)
     }
 
     fn store_history(&self, id: &SkillId, history: &History, on_disk: OnDisk) -> io::Result<()> {

@@ -48,8 +48,8 @@ pub(crate) fn hold(before: &Ledger, after: &Ledger, command: &Command, calendar:
 fn hold_version(old: &CatalogVersion, new: &CatalogVersion, command: &Command, calendar: Calendar) {
     let name = format!("{} {}", old.id, old.version);
     assert_eq!(old.digest, new.digest, "{name}");
-    if let Some(document) = &new.document {
-        assert_eq!(old.document.as_ref().unwrap().json.get(), document.json.get(), "{name}");
+    if let Some(document) = new.released_document().unwrap() {
+        assert_eq!(old.released_document().unwrap().unwrap().json, document.json, "{name}");
     }
     let was = old.lifecycle.status_on(calendar.today);
     if !command.restored.contains(old.id.as_str()) {

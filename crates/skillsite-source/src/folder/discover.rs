@@ -1,6 +1,9 @@
 //! Decides which files are skills, and reads their text.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use rayon::prelude::*;
 use skillsite_model::SkillId;
@@ -57,13 +60,27 @@ impl Boundaries {
     }
 }
 
+/// Texts that are in memory already, by the path of the main file that is likely to hold each.
+pub(crate) type KnownTexts<'a> = HashMap<&'a str, &'a Arc<str>>;
+
 /// The skills of the source, sorted by path.
 pub(crate) fn discover(
     tree: &Tree,
     options: &Options,
+    known: &KnownTexts,
     found: &mut Vec<Diagnostic>,
 ) -> (Vec<MainFile>, Boundaries) {
-    let look = |item: &&Item| look_at(tree, item, &options.limits);
+    let look = |item: &&Item| {
+        let mut look = look_at(tree, item, &options.limits);
+        // Most skills equal their last release, and the text is most of what a build holds.
+        if let Ok(Some(Candidate { main, .. })) = &mut look
+            && let Some(&text) = known.get(item.path.as_str())
+            && *text == main.file.text
+        {
+            main.file.text = Arc::clone(text);
+        }
+        look
+    };
     discover_by(tree, options, found, |items| items.par_iter().map(look).collect())
 }
 

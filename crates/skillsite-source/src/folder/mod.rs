@@ -22,7 +22,7 @@ mod walk;
 pub(crate) use bundle::Bundler;
 pub use bundled_file::BundledFile;
 pub use discover::Draft;
-pub(crate) use discover::{MainFile, Seen, discover, discover_again};
+pub(crate) use discover::{KnownTexts, MainFile, Seen, discover, discover_again};
 pub(crate) use mirror::Mirror;
 pub use paths::{IMPORT_RECORD, LEDGER_FOLDER, OPENAPI_RECORD, SETTINGS_FILE};
 pub(crate) use paths::{ancestors, join_path, split_path};

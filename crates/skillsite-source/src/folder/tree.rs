@@ -5,6 +5,7 @@
 
 use std::{
     borrow::Cow,
+    collections::HashSet,
     fs::File,
     io::{self, Read},
     path::{Component, Path, PathBuf},
@@ -69,6 +70,20 @@ impl Tree {
     /// What is excluded under a folder, at any depth.
     pub(super) fn omissions_under(&self, folder: &str) -> &[Omission] {
         range_under(&self.omissions, folder, |omission| &omission.path)
+    }
+
+    /// The folders that hold a name which starts with a dot, be it excluded or not.
+    pub(crate) fn folders_with_hidden_names(&self) -> HashSet<&str> {
+        let listed = self.items.iter().map(|item| item.path.as_str());
+        let omitted = self.omissions.iter().map(|omission| omission.path.as_str());
+        let mut folders = HashSet::new();
+        for path in listed.chain(omitted) {
+            if path.starts_with('.') {
+                folders.insert("");
+            }
+            folders.extend(path.match_indices("/.").map(|(end, _)| &path[..end]));
+        }
+        folders
     }
 
     pub(super) fn kind(&self, path: &str) -> Option<&Kind> {

@@ -14,7 +14,7 @@ use skillsite_model::SkillId;
 
 use crate::{
     Diagnostic, SourceFile,
-    folder::{ancestors, join_path, split_path},
+    folder::{Tree, ancestors, join_path, split_path},
     plugin_manifest::MANIFESTS,
     rules,
 };
@@ -39,12 +39,15 @@ pub(super) struct Plugins {
 impl Plugins {
     /// Looks for a manifest once in each folder above these main files, on all cores.
     pub(super) fn above<'a>(
-        root: &Path,
+        tree: &Tree,
         main_files: impl Iterator<Item = &'a str>,
         found: &mut Vec<Diagnostic>,
     ) -> Self {
-        let folders: HashSet<&str> = main_files.flat_map(ancestors).collect();
-        let read = |folder: &'a str| Some((folder, manifest_of(root, folder)?));
+        let mut folders: HashSet<&str> = main_files.flat_map(ancestors).collect();
+        // Each manifest lies in a hidden folder, which few skills have.
+        let holders = tree.folders_with_hidden_names();
+        folders.retain(|folder| holders.contains(folder));
+        let read = |folder: &'a str| Some((folder, manifest_of(&tree.root, folder)?));
         let manifests: BTreeMap<&str, Manifest> =
             folders.into_par_iter().filter_map(read).collect();
 

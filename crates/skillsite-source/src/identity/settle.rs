@@ -15,7 +15,10 @@ use super::{
     references, released,
     released_ids::{self, ReleasedIds},
 };
-use crate::{Diagnostic, WorkingSkill, folder::Draft};
+use crate::{
+    Diagnostic, WorkingSkill,
+    folder::{Draft, Tree},
+};
 
 /// Copies of a skill stop being copies once each refers to its own plugin's skills, and then need
 /// ids of their own. Each round follows such references one step further.
@@ -25,11 +28,12 @@ const MAX_ROUNDS: usize = 8;
 /// version first.
 pub(crate) fn settle(
     root: &Path,
+    tree: &Tree,
     parsed: Vec<Parsed>,
     released_ids: &ReleasedIds,
     found: &mut Vec<Diagnostic>,
 ) -> Vec<Arc<WorkingSkill>> {
-    let mut claimants = claimants(root, parsed, found);
+    let mut claimants = claimants(tree, parsed, found);
     let mut outcomes = Vec::new();
     for _ in 0..MAX_ROUNDS {
         outcomes = released::recognize(&claimants, released_ids);
@@ -51,8 +55,8 @@ pub(crate) fn settle(
     duplicates::merge(root, members, released_ids, &mut ids, found)
 }
 
-fn claimants(root: &Path, parsed: Vec<Parsed>, found: &mut Vec<Diagnostic>) -> Vec<Claimant> {
-    let plugins = Plugins::above(root, parsed.iter().map(|it| it.skill.file.path.as_str()), found);
+fn claimants(tree: &Tree, parsed: Vec<Parsed>, found: &mut Vec<Diagnostic>) -> Vec<Claimant> {
+    let plugins = Plugins::above(tree, parsed.iter().map(|it| it.skill.file.path.as_str()), found);
     let mut claimants = BTreeMap::new();
     for file in parsed {
         let plugin = plugins.of(&file.skill.file.path);
@@ -138,12 +142,12 @@ fn without_homophones(claimants: &[Claimant], released_ids: &ReleasedIds) -> Vec
 
 /// Gives each draft the id that it was released under, if that has its plugin's name.
 pub(crate) fn settle_drafts(
-    root: &Path,
+    tree: &Tree,
     drafts: &mut [Draft],
     released: &ReleasedIds,
     found: &mut Vec<Diagnostic>,
 ) {
-    let plugins = Plugins::above(root, drafts.iter().map(|draft| draft.path.as_str()), found);
+    let plugins = Plugins::above(tree, drafts.iter().map(|draft| draft.path.as_str()), found);
     for draft in drafts {
         let prefixed = plugins.of(&draft.path).name.map(|plugin| draft.id.with_prefix(&plugin));
         if let Some(id) = prefixed.filter(|id| released.contains_key(id)) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use skillsite_frontmatter::Node;
-use skillsite_model::{SkillId, Version, manual, text::shorten};
+use skillsite_model::{Sha256, SkillId, Version, manual, text::shorten};
 
 use super::findings::{self, MAX_DESCRIPTION};
 use crate::{
@@ -106,8 +106,10 @@ pub(crate) fn skill(
     };
 
     let body_length = file.text.len() - header.split.body;
+    let text_hash = Sha256::of(text.as_bytes());
+    let digest_of = if is_amended { amended_digest } else { digest };
     let skill = Skill {
-        digest: if is_amended { amended_digest(&text, &files) } else { digest(&text, &files) },
+        digest: digest_of(text_hash, &files),
         is_amended,
         body_offset: text.len() - body_length,
         id,
@@ -121,6 +123,7 @@ pub(crate) fn skill(
         extra,
         lifecycle,
         text,
+        text_hash,
         skill_md,
         files,
     };

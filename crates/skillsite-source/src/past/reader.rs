@@ -64,9 +64,9 @@ impl Reader {
             self.skills.insert(path, known);
         }
         let root = tree.root.clone();
-        let skills = identity::settle(&root, parsed, ids, &mut diagnostics);
+        let skills = identity::settle(&root, tree, parsed, ids, &mut diagnostics);
         let mut drafts = boundaries.drafts;
-        identity::settle_drafts(&root, &mut drafts, ids, &mut diagnostics);
+        identity::settle_drafts(tree, &mut drafts, ids, &mut diagnostics);
         (Source { root, skills, diagnostics, drafts }, read_anew)
     }
 }
