@@ -3,6 +3,7 @@
 pub(crate) mod body;
 pub(crate) mod language;
 pub(crate) mod lexicon;
+mod pieces;
 pub(crate) mod spelling;
 pub(crate) mod stop_words;
 pub(crate) mod words;
