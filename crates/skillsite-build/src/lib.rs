@@ -39,7 +39,7 @@ pub use writer::{Mode, check_paths};
 use crate::{
     emit::Site,
     pipeline::Pipeline,
-    writer::{Dist, Output, Part},
+    writer::{Dist, Folder, Output, Part},
 };
 
 /// Brings the folder `out` in line with the catalog.
@@ -51,9 +51,9 @@ pub fn build(
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
     let site = Site { catalog, options };
-    let mut dist = Dist::open(out, mode)?;
-    dist.is_scratch = options.is_preview;
-    if mode == Mode::Write && !options.is_preview {
+    let folder = if options.is_preview { Folder::Scratch } else { Folder::Users };
+    let dist = Dist::open(out, folder, mode)?;
+    if mode == Mode::Write && folder == Folder::Users {
         dist.check_audience(options.audience.as_deref())?;
         dist.check_key(options.signer.as_deref())?;
         dist.check_releases(catalog, options.date)?;

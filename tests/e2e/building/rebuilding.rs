@@ -41,6 +41,17 @@ fn a_file_of_an_unchanged_skill_is_mended() {
 }
 
 #[test]
+fn a_listing_that_was_edited_to_the_same_size_is_named_and_mended() {
+    let project = six_skills();
+    project.ok("build");
+    for path in ["dist/words.json", "dist/llms-full.txt", "dist/packages.json"] {
+        project.edit(path, "s1", "S1").run("build --check").fails().says(path).says("in 1 file");
+        project.run("build").ok().says("; 1 of ");
+    }
+    assert_rebuilds_as_new(&project, "");
+}
+
+#[test]
 fn a_dist_from_elsewhere_is_not_taken_for_the_last_build() {
     let (project, other) = (six_skills(), six_skills());
     other.edit("skills/s1/SKILL.md", "body", "text").ok("build");

@@ -46,9 +46,9 @@ impl Emitter for Index<'_> {
         cues.has_words = self.site.options.signer.is_some();
         self.site.put_listing(output, layout::CUES, &cues)?;
         let index = skillsite_model::Index { format: DIST_FORMAT, skills };
-        self.skills_and_tokens
-            .get_or_init(|| (index.skills.len(), tokens::estimate(&to_json(&index))));
-        self.site.put_listing(output, layout::INDEX, &index)
+        let json = to_json(&index);
+        self.skills_and_tokens.get_or_init(|| (index.skills.len(), tokens::estimate(&json)));
+        self.site.put_listing_bytes(output, layout::INDEX, json)
     }
 
     fn report(&self, report: &mut Report) {

@@ -3,7 +3,10 @@
 //! Parsers of llms.txt want one title, one quoted line, prose, and then sections that hold only
 //! links. So whatever an author wrote goes on one line, after its link.
 
-use std::{borrow::Cow, io};
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+};
 
 use skillsite_ledger::CatalogVersion;
 use skillsite_model::{layout, manual, text::one_line};
@@ -50,15 +53,13 @@ pub(super) struct FullText<'a>(pub(super) Site<'a>);
 
 impl Emitter for FullText<'_> {
     fn start(&self, output: &Output) -> io::Result<()> {
-        // Most pieces are borrowed from the sources, so the whole text is never held twice.
-        let mut pieces = vec![Cow::Owned(preamble(self.0))];
-        for (release, skill) in latest_versions(self.0) {
-            pieces.extend(section(release, skill));
-        }
-        output.put_pieces(
-            layout::LLMS_FULL.to_owned(),
-            &pieces.iter().map(|piece| piece.as_bytes()).collect::<Vec<_>>(),
-        )
+        output.put_streamed(layout::LLMS_FULL.to_owned(), |stream| {
+            stream.write_all(preamble(self.0).as_bytes())?;
+            for (release, skill) in latest_versions(self.0) {
+                write_section(stream, release, skill)?;
+            }
+            Ok(())
+        })
     }
 }
 
@@ -83,14 +84,12 @@ fn link(base: &str, release: &CatalogVersion, skill: &Skill) -> String {
     format!("\n- [{id}]({base}{path}): {deprecated}{manual}{}", one_line(&skill.intent))
 }
 
-/// A skill's section, in pieces, so that its SKILL.md need not be copied.
-fn section<'a>(release: &CatalogVersion, skill: &'a Skill) -> [Cow<'a, str>; 3] {
+fn write_section(out: &mut impl Write, release: &CatalogVersion, skill: &Skill) -> io::Result<()> {
     let CatalogVersion { id, version, .. } = release;
-    let text = skill.published_text(version);
+    let text = escape_skill_tags(skill.published_text(version));
     let manual = if manual::is_declared(&skill.extra) { " manual_only=\"true\"" } else { "" };
-    let start = format!("\n<skill id=\"{id}\" version=\"{version}\"{manual}>\n");
-    let end = if text.ends_with('\n') { "</skill>\n" } else { "\n</skill>\n" };
-    [start.into(), escape_skill_tags(text), end.into()]
+    let line_end = if text.ends_with('\n') { "" } else { "\n" };
+    write!(out, "\n<skill id=\"{id}\" version=\"{version}\"{manual}>\n{text}{line_end}</skill>\n")
 }
 
 /// Escapes the lines with which a skill's text could end itself or start another.

@@ -17,10 +17,23 @@ impl Site<'_> {
         listing: &impl Serialize,
     ) -> io::Result<()> {
         debug_assert!(layout::SIGNED_LISTINGS.contains(&path));
-        let Some(signer) = &self.options.signer else {
-            return output.put_json(path.to_owned(), listing);
-        };
-        output.put(path.to_owned(), &signer.sign(path, self.catalog.state(), to_json(listing)))
+        match self.options.signer {
+            Some(_) => self.put_listing_bytes(output, path, to_json(listing)),
+            None => output.put_json(path.to_owned(), listing),
+        }
+    }
+
+    /// The same for one that is JSON already.
+    pub(super) fn put_listing_bytes(
+        &self,
+        output: &Output,
+        path: &str,
+        mut json: Vec<u8>,
+    ) -> io::Result<()> {
+        if let Some(signer) = &self.options.signer {
+            json = signer.sign(path, self.catalog.state(), json);
+        }
+        output.put(path.to_owned(), &json)
     }
 
     /// Each skill is signed on its own, so verifying one costs the same on a site of any size.

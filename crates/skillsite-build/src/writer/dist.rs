@@ -2,12 +2,14 @@
 
 use std::{
     collections::HashSet,
-    fs, io,
+    fs::{self, File},
+    io,
     path::{Path, PathBuf},
-    sync::Mutex,
+    sync::{Mutex, PoisonError},
 };
 
 use skillsite_fs::FolderLock;
+use skillsite_model::RelativePath;
 
 use super::ownership::{Owned, WORK_FOLDER};
 use crate::error::Error;
@@ -23,21 +25,29 @@ pub enum Mode {
     Check,
 }
 
+/// Whose the output folder is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Folder {
+    /// The user's, who may have changed any file.
+    Users,
+    /// A preview's. Nobody else writes there, so its manifest can be trusted.
+    Scratch,
+}
+
 /// The output folder, for the length of one build.
 pub(crate) struct Dist {
     pub(super) root: PathBuf,
     pub(super) staging: PathBuf,
     pub(super) mode: Mode,
-    /// Whether nobody else writes here, so that the manifest can be trusted.
-    pub(crate) is_scratch: bool,
+    pub(super) folder: Folder,
     pub(super) owned: Owned,
-    pub(super) staged_folders: Mutex<HashSet<Box<str>, foldhash::fast::RandomState>>,
+    staged_folders: Mutex<HashSet<Box<str>, foldhash::fast::RandomState>>,
     was_created: bool,
     _lock: Option<FolderLock>,
 }
 
 impl Dist {
-    pub(crate) fn open(root: &Path, mode: Mode) -> Result<Self, Error> {
+    pub(crate) fn open(root: &Path, folder: Folder, mode: Mode) -> Result<Self, Error> {
         let was_created = mode == Mode::Write && !root.exists();
         if was_created {
             fs_err::create_dir_all(root)?;
@@ -47,7 +57,7 @@ impl Dist {
             root: root.to_owned(),
             staging: root.join(STAGING),
             mode,
-            is_scratch: false,
+            folder,
             owned: if root.exists() { Owned::read(root)? } else { Owned::default() },
             staged_folders: Mutex::default(),
             was_created,
@@ -57,6 +67,35 @@ impl Dist {
             remove_tree(&dist.staging)?;
         }
         Ok(dist)
+    }
+
+    /// Creates the file that is to take the place of `path`, and has `write` fill it.
+    ///
+    /// Identical files are never hard links. Tools such as `cp` overwrite a file in place, so
+    /// copying a new dist over an old one would change a pinned file along with its alias.
+    pub(super) fn stage<T>(
+        &self,
+        path: &RelativePath,
+        executable: bool,
+        write: impl FnOnce(&mut File) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let written = self.create_staged(path, executable).and_then(|mut file| write(&mut file));
+        written.map_err(|error| {
+            let message = format!("cannot write {}: {error}", self.root.join(path).display());
+            io::Error::new(error.kind(), message)
+        })
+    }
+
+    fn create_staged(&self, path: &RelativePath, executable: bool) -> io::Result<File> {
+        let made = || self.staged_folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let innermost_first = folders_of(path.as_str()).rev().chain([""]);
+        let missing: Vec<&str> = innermost_first.take_while(|it| !made().contains(*it)).collect();
+        for folder in missing.into_iter().rev() {
+            fs::create_dir_all(self.staging.join(folder))?;
+            made().insert(folder.into());
+        }
+        // The message of a failed write names the file's place in dist, and not the staged one.
+        Ok(skillsite_fs::create_new(&self.staging.join(path), executable)?.into_file())
     }
 }
 

@@ -5,15 +5,15 @@
 //! Before the first rename, a journal notes which paths are ours, so the build after a killed one
 //! can tell its leftovers from the user's files.
 
-mod blocks;
 mod commit;
 mod dist;
+mod measured;
 mod output;
 mod ownership;
 mod releases;
 mod unchanged;
 
-pub(crate) use dist::Dist;
 pub use dist::Mode;
+pub(crate) use dist::{Dist, Folder};
 pub(crate) use output::{Contents, Output, Part};
 pub use ownership::check_paths;

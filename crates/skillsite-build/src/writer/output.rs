@@ -2,22 +2,23 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
     io::{self, BufWriter, Write},
-    path::Path,
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use serde::Serialize;
-use skillsite_model::{FileEntry, ManifestEntry, RelativePath, Sha256, Sha256Writer};
+use skillsite_model::{FileEntry, ManifestEntry, RelativePath, Sha256};
 
 use super::{
-    blocks::Blocks,
-    dist::{Dist, Mode, folders_of},
-    unchanged::holds,
+    dist::{Dist, Folder, Mode},
+    measured::Measured,
+    unchanged::Wanted,
 };
 
-const BUFFER_BYTES: usize = 256 << 10;
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// What a large file is written to.
+pub(crate) type Stream<'a> = BufWriter<Measured<&'a mut dyn Write>>;
 
 /// The bytes of files, by path.
 pub(crate) type Contents = BTreeMap<RelativePath, (ManifestEntry, Vec<u8>)>;
@@ -55,28 +56,44 @@ impl<'a> Output<'a> {
 
     /// For bytes that go to several paths, and need hashing only once.
     pub(crate) fn put_hashed(&self, path: String, bytes: &[u8], sha256: Sha256) -> io::Result<()> {
-        self.add(path, &[bytes], ManifestEntry { size: bytes.len() as u64, sha256 }, false)
+        self.add(path, bytes, ManifestEntry { size: bytes.len() as u64, sha256 }, false)
     }
 
     /// For a skill's own file, which keeps its executable bit.
     pub(crate) fn put_file(&self, path: String, file: &FileEntry, bytes: &[u8]) -> io::Result<()> {
         let entry = ManifestEntry { size: file.size, sha256: file.sha256 };
-        self.add(path, &[bytes], entry, file.executable)
-    }
-
-    /// For a file too large to be worth joining in memory.
-    pub(crate) fn put_pieces(&self, path: String, pieces: &[&[u8]]) -> io::Result<()> {
-        let mut hash = Sha256Writer::default();
-        pieces.iter().for_each(|piece| hash.update(piece));
-        let size = pieces.iter().map(|piece| piece.len() as u64).sum();
-        self.add(path, pieces, ManifestEntry { size, sha256: hash.finish() }, false)
+        self.add(path, bytes, entry, file.executable)
     }
 
     /// For JSON that grows with the site.
     pub(crate) fn put_json(&self, path: String, value: &impl Serialize) -> io::Result<()> {
-        let mut blocks = Blocks::default();
-        serde_json::to_writer(&mut blocks, value)?;
-        self.put_pieces(path, &blocks.pieces())
+        self.put_streamed(path, |stream| Ok(serde_json::to_writer(stream, value)?))
+    }
+
+    /// For a file that grows with the site, and so is never held whole. It is staged as it is made,
+    /// and dropped if dist turns out to have it already.
+    pub(crate) fn put_streamed(
+        &self,
+        path: String,
+        write: impl FnOnce(&mut Stream) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let Some(dist) = self.dist else {
+            let mut bytes = Vec::new();
+            let entry = stream_to(&mut bytes, write)?;
+            return self.add(path, &bytes, entry, false);
+        };
+        let path = RelativePath::try_from(path).map_err(io::Error::other)?;
+        let entry = match dist.mode {
+            Mode::Write => dist.stage(&path, false, |file| stream_to(file, write))?,
+            Mode::Check => stream_to(&mut io::sink(), write)?,
+        };
+        if !dist.holds(&path, Wanted { entry, executable: false, bytes: None }) {
+            lock(&self.part).changed.push(path.clone());
+        } else if dist.mode == Mode::Write {
+            fs_err::remove_file(dist.staging.join(&path))?;
+        }
+        lock(&self.part).files.push((path, entry));
+        Ok(())
     }
 
     /// Visits the files that have been put so far.
@@ -88,7 +105,9 @@ impl<'a> Output<'a> {
 
     /// Takes over a file that a scratch folder has already, without its bytes, and says whether it did.
     pub(crate) fn keep(&self, path: &str, entry: ManifestEntry) -> bool {
-        let Some(dist) = self.dist.filter(|dist| dist.is_scratch) else { return false };
+        let Some(dist) = self.dist.filter(|dist| dist.folder == Folder::Scratch) else {
+            return false;
+        };
         match dist.owned.manifest.get_key_value(path) {
             Some((path, earlier)) if *earlier == entry => {
                 lock(&self.part).files.push((path.clone(), entry));
@@ -99,13 +118,16 @@ impl<'a> Output<'a> {
     }
 
     pub(crate) fn finish(self) -> Part {
-        self.part.into_inner().unwrap_or_else(PoisonError::into_inner)
+        let mut part = self.part.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // Every skill's part is kept until the end of the build.
+        part.files.shrink_to_fit();
+        part
     }
 
     fn add(
         &self,
         path: String,
-        pieces: &[&[u8]],
+        bytes: &[u8],
         entry: ManifestEntry,
         executable: bool,
     ) -> io::Result<()> {
@@ -115,67 +137,28 @@ impl<'a> Output<'a> {
         let path = RelativePath::try_from(path).map_err(io::Error::other)?;
         let Some(dist) = self.dist else {
             let mut part = lock(&self.part);
-            part.contents.insert(path.clone(), (entry, pieces.concat()));
+            part.contents.insert(path.clone(), (entry, bytes.to_vec()));
             part.files.push((path, entry));
             return Ok(());
         };
-        let on_disk = || dist.root.join(&path);
-        let may_be_there = match dist.owned.manifest.get(&path) {
-            Some(earlier) => *earlier == entry,
-            // Only the top level can hold a file that is the user's and just what we would write.
-            None => dist.owned.contains(path.as_str()) || !path.as_str().contains('/'),
-        };
-        let can_stay = may_be_there
-            && holds(&on_disk(), pieces, entry.size, executable, dist.mode).unwrap_or(false);
-        if !can_stay {
+        if !dist.holds(&path, Wanted { entry, executable, bytes: Some(bytes) }) {
             if dist.mode == Mode::Write {
-                Self::stage(dist, &path, pieces, executable).map_err(|error| {
-                    let message = format!("cannot write {}: {error}", on_disk().display());
-                    io::Error::new(error.kind(), message)
-                })?;
+                dist.stage(&path, executable, |file| file.write_all(bytes))?;
             }
             lock(&self.part).changed.push(path.clone());
         }
         lock(&self.part).files.push((path, entry));
         Ok(())
     }
-
-    /// Identical files are never hard links. Tools such as `cp` overwrite a file in place, so
-    /// copying a new dist over an old one would change a pinned file along with its alias.
-    fn stage(
-        dist: &Dist,
-        path: &RelativePath,
-        pieces: &[&[u8]],
-        executable: bool,
-    ) -> io::Result<()> {
-        Self::make_folders(dist, path.as_str())?;
-        create(&dist.staging.join(path), pieces, executable)
-    }
-
-    fn make_folders(dist: &Dist, path: &str) -> io::Result<()> {
-        let made = &dist.staged_folders;
-        let innermost_first = folders_of(path).rev().chain([""]);
-        let missing: Vec<&str> = {
-            let made = lock(made);
-            innermost_first.take_while(|folder| !made.contains(*folder)).collect()
-        };
-        for folder in missing.into_iter().rev() {
-            fs::create_dir_all(dist.staging.join(folder))?;
-            lock(made).insert(folder.into());
-        }
-        Ok(())
-    }
 }
 
-fn create(path: &Path, pieces: &[&[u8]], executable: bool) -> io::Result<()> {
-    // The caller's message names the file's place in dist, and not the staged one.
-    let mut file = skillsite_fs::create_new(path, executable)?.into_file();
-    if let [whole] = pieces {
-        return file.write_all(whole);
-    }
-    let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, file);
-    pieces.iter().try_for_each(|piece| buffered.write_all(piece))?;
-    buffered.flush()
+fn stream_to(
+    sink: &mut dyn Write,
+    write: impl FnOnce(&mut Stream) -> io::Result<()>,
+) -> io::Result<ManifestEntry> {
+    let mut stream = BufWriter::with_capacity(BUFFER_BYTES, Measured::new(sink));
+    write(&mut stream)?;
+    Ok(stream.into_inner()?.finish())
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

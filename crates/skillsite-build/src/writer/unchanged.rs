@@ -5,40 +5,53 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufRead, BufReader},
+    io,
     path::Path,
 };
 
-use super::Mode;
+use skillsite_model::{ManifestEntry, RelativePath};
 
-/// Whether the file on disk is exactly these pieces, which together have `size` bytes.
-pub(super) fn holds(
-    path: &Path,
-    pieces: &[&[u8]],
-    size: u64,
-    executable: bool,
-    mode: Mode,
-) -> io::Result<bool> {
+use super::{
+    dist::{Dist, Mode},
+    measured::Measured,
+};
+
+/// What a file is to be.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub(super) entry: ManifestEntry,
+    pub(super) executable: bool,
+    /// If they are at hand, since comparing is quicker than hashing.
+    pub(super) bytes: Option<&'a [u8]>,
+}
+
+impl Dist {
+    /// Whether the file at that path is just what is wanted.
+    pub(super) fn holds(&self, path: &RelativePath, wanted: Wanted) -> bool {
+        let may_be_there = match self.owned.manifest.get(path) {
+            Some(earlier) => *earlier == wanted.entry,
+            // Only the top level can hold a file that is the user's and just what we would write.
+            None => self.owned.contains(path.as_str()) || !path.as_str().contains('/'),
+        };
+        may_be_there && is_on_disk(&self.root.join(path), wanted, self.mode).unwrap_or(false)
+    }
+}
+
+fn is_on_disk(path: &Path, wanted: Wanted, mode: Mode) -> io::Result<bool> {
     let metadata = fs::symlink_metadata(path)?;
-    let has_mode = skillsite_fs::is_executable(&metadata).is_none_or(|bit| bit == executable);
-    if !metadata.is_file() || metadata.len() != size || !has_mode {
+    let has_mode =
+        skillsite_fs::is_executable(&metadata).is_none_or(|bit| bit == wanted.executable);
+    if !metadata.is_file() || metadata.len() != wanted.entry.size || !has_mode {
         return Ok(false);
     }
     // A hard link may join a pinned file to one that changes, so a build that writes replaces it.
     if mode == Mode::Write && skillsite_fs::is_hard_linked(&metadata) {
         return Ok(false);
     }
-    let mut file = BufReader::with_capacity(64 << 10, File::open(path)?);
-    for mut expected in pieces.iter().copied() {
-        while !expected.is_empty() {
-            let found = file.fill_buf()?;
-            let length = found.len().min(expected.len());
-            if length == 0 || found[..length] != expected[..length] {
-                return Ok(false);
-            }
-            file.consume(length);
-            expected = &expected[length..];
-        }
+    if let Some(bytes) = wanted.bytes {
+        return Ok(fs::read(path)? == bytes);
     }
-    Ok(true)
+    let mut found = Measured::new(io::sink());
+    io::copy(&mut File::open(path)?, &mut found)?;
+    Ok(found.finish() == wanted.entry)
 }

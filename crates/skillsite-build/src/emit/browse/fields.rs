@@ -81,7 +81,7 @@ fn steps(steps: &[Step], releases: &Releases) -> Markup {
                 @for step in steps {
                     li {
                         @if let Some(action) = &step.action { (text_with_code(action, releases)) }
-                        @if let Some(skill) = &step.skill { (note("Skill", skill_link(releases.site.catalog, skill))) }
+                        @if let Some(skill) = &step.skill { (note("Skill", skill_link(releases, skill))) }
                         @if let Some(expected) = &step.expected { (note("Expected", prose(expected))) }
                         (notes(&step.extra))
                     }

@@ -1,7 +1,6 @@
 //! The page of a bundled Markdown file.
 
 use maud::html;
-use skillsite_ledger::Markdown;
 
 use super::{
     frame::{Page, Place},
@@ -23,7 +22,7 @@ pub(super) fn page(releases: &Releases, release: &Release, path: &str, bytes: &[
     let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
     let links = Links { releases, release, folder: Some(folder) };
     let mut outline = Outline::default();
-    let article = markdown::render(&Markdown::parse(body), &links, &mut outline);
+    let article = markdown::render(body, &links, &mut outline);
     let skill_href = releases.text_href(release).unwrap_or_default();
     let content = html! {
         header.hero {

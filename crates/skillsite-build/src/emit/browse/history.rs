@@ -130,10 +130,9 @@ pub(super) fn changes(entry: &VersionEntry) -> Markup {
 }
 
 fn notice(releases: &Releases, entry: &VersionEntry) -> Markup {
-    let catalog = releases.site.catalog;
     html! {
         @if let Some(successor) = &entry.successor {
-            " Use " (skill_link(catalog, successor)) " instead."
+            " Use " (skill_link(releases, successor)) " instead."
         }
         @if let Some(day) = entry.sunset {
             @if entry.status == Status::Retired { " Gone since " } @else { " It retires on " }

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 
 use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use skillsite_ledger::Catalog;
 use skillsite_model::{
     Range, SkillId, SkillRef, Version, layout,
     link::{self, Resolved},
@@ -89,10 +88,6 @@ impl Links<'_> {
         Some(Target::Elsewhere(format!("../{id}/").into()))
     }
 
-    fn catalog(&self) -> &Catalog {
-        self.releases.site.catalog
-    }
-
     fn is_file(&self, path: &str) -> bool {
         self.release.file(path).is_some()
     }
@@ -110,7 +105,7 @@ impl Links<'_> {
     /// Follows a path as if all skills lay side by side, which they do once installed.
     fn follow_from(&self, folder: &str, path: &str, fragment: &str) -> Option<Target<'static>> {
         let own_id = self.releases.id().as_str();
-        let folder = format!("{own_id}/{folder}");
+        let folder = [own_id, folder].join("/");
         let resolved = link::resolve(&folder, path);
         let (name, rest) = match &resolved {
             Resolved::Inside(parts) => parts.split_first()?,
@@ -120,11 +115,11 @@ impl Links<'_> {
             return self.in_this_skill(&rest.join("/"), fragment);
         }
         let id = if rest.is_empty() { name.strip_suffix(".md").unwrap_or(name) } else { name };
-        if has_skill(self.catalog(), id) {
+        if self.releases.is_skill(id) {
             return self.in_other_skill(id, &rest.join("/"), fragment);
         }
         match rest {
-            [.., id, file] if is_main_file(file) && has_skill(self.catalog(), id) => {
+            [.., id, file] if is_main_file(file) && self.releases.is_skill(id) => {
                 Some(skill_page(id, fragment))
             }
             _ => None,
@@ -134,7 +129,7 @@ impl Links<'_> {
     /// Skills that are single files lie side by side, and name each other as `ID.md`.
     fn skill_beside(&self, path: &str, fragment: &str) -> Option<Target<'static>> {
         let id = path.strip_prefix("./").unwrap_or(path).strip_suffix(".md")?;
-        let is_skill = self.folder.is_none() && has_skill(self.catalog(), id);
+        let is_skill = self.folder.is_none() && self.releases.is_skill(id);
         is_skill.then(|| skill_page(id, fragment))
     }
 
@@ -213,16 +208,12 @@ fn is_main_file(name: &str) -> bool {
     name.eq_ignore_ascii_case(layout::SKILL_FILE)
 }
 
-fn has_skill(catalog: &Catalog, id: &str) -> bool {
-    // Most text in backticks fails this test, which is much cheaper than the search.
-    id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-        && catalog.versions.binary_search_by(|version| version.id.as_str().cmp(id)).is_ok()
-}
-
 /// The id in a text that is `ID` or `ID@RANGE` of another skill.
 fn mentioned_skill<'a>(releases: &Releases, text: &'a str) -> Option<&'a str> {
-    let (id, range) = text.split_once('@').unwrap_or((text, "*"));
-    let is_other_skill = id != releases.id().as_str() && has_skill(releases.site.catalog, id);
+    let is_in_id = |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+    let (id, rest) = text.split_at(text.bytes().take_while(is_in_id).count());
+    let range = if rest.is_empty() { "*" } else { rest.strip_prefix('@')? };
+    let is_other_skill = releases.is_skill(id) && id != releases.id().as_str();
     (is_other_skill && range.parse::<Range>().is_ok()).then_some(id)
 }
 
@@ -249,9 +240,9 @@ pub(super) fn file_href(id: &SkillId, version: &Version, path: &str) -> String {
 }
 
 /// A reference to a skill, from a skill's page.
-pub(super) fn skill_link(catalog: &Catalog, skill: &SkillRef) -> Markup {
+pub(super) fn skill_link(releases: &Releases, skill: &SkillRef) -> Markup {
     html! {
-        @if has_skill(catalog, skill.id.as_str()) {
+        @if releases.is_skill(skill.id.as_str()) {
             a href={ "../" (skill.id) "/" } { code { (skill) } }
         } @else {
             code { (skill) }

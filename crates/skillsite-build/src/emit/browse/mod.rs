@@ -34,13 +34,12 @@ use skillsite_ledger::CatalogVersion;
 use skillsite_model::{
     layout::{self, BROWSE, FOLDER_PAGE},
     search::Profile,
-    to_json,
 };
 use skillsite_search::Ranker;
 
 use self::{
     provenance::SiteKey,
-    releases::{Releases, page_path, release_page},
+    releases::{Ids, Releases, page_path, release_page},
 };
 use super::{Emitter, Emitters, Gathered, Listed, Site};
 use crate::{
@@ -54,17 +53,19 @@ pub(super) fn emitters(site: Site<'_>) -> Emitters<'_> {
 
 /// Apart from the rest, since a preview makes a skill's pages only when one is asked for.
 pub(crate) fn skill_pages(site: Site<'_>) -> Emitters<'_> {
-    vec![Box::new(SkillPages { site, key: SiteKey::new(site.options) })]
+    let ids = site.catalog.versions.iter().map(|version| version.id.as_str()).collect();
+    vec![Box::new(SkillPages { site, ids, key: SiteKey::new(site.options) })]
 }
 
 struct SkillPages<'a> {
     site: Site<'a>,
+    ids: Ids<'a>,
     key: SiteKey,
 }
 
 impl Emitter for SkillPages<'_> {
     fn skill(&self, skill: &PublishedSkill, output: &Output) -> io::Result<()> {
-        let releases = Releases::new(self.site, &skill.list);
+        let releases = Releases::new(self.site, &self.ids, &skill.list);
         if self.site.options.outputs.extra_pages {
             put_file_pages(&releases, skill, output)?;
             for release in &releases.served {
@@ -93,18 +94,19 @@ impl Emitter for Catalogue<'_> {
     }
 
     fn finish(&self, output: &Output) -> io::Result<()> {
-        let put = |name: &str, bytes: &[u8]| output.put(format!("{BROWSE}/{name}"), bytes);
+        let path = |name: &str| format!("{BROWSE}/{name}");
+        let put = |name: &str, text: &str| output.put(path(name), text.as_bytes());
         for (name, text) in assets::FILES {
-            put(name, text.as_bytes())?;
+            put(name, text)?;
         }
-        put(list::WEIGHTS, &to_json(&Ranker::new(self.profiles.take()).term_weights()))?;
+        output.put_json(path(list::WEIGHTS), &Ranker::new(self.profiles.take()).term_weights())?;
         let rows = self.rows.take();
-        put(list::DATA, &to_json(&rows))?;
-        put(list::UNLISTED, &to_json(&list::unlisted(self.site, &rows)))?;
+        output.put_json(path(list::DATA), &rows)?;
+        output.put_json(path(list::UNLISTED), &list::unlisted(self.site, &rows))?;
         let list = list::List::new(self.site, &rows);
         (1..=list.page_count())
             .into_par_iter()
-            .try_for_each(|number| put(&list::file_name(number), list.page(number).as_bytes()))?;
+            .try_for_each(|number| put(&list::file_name(number), &list.page(number)))?;
         output.put(FOLDER_PAGE.to_owned(), list.home_page().as_bytes())
     }
 

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use maud::{Markup, PreEscaped, html};
+use pulldown_cmark_escape::escape_html;
 
 #[derive(Default)]
 pub(super) struct Outline {
@@ -31,11 +32,19 @@ impl Outline {
 
     /// An anchor for a heading of the body, unlike all before it.
     pub(super) fn anchor(&mut self, title: &str) -> String {
-        let kept = title.trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
-        let mut slug = String::with_capacity(title.len());
-        slug.extend(kept.map(|c| if c == ' ' { '-' } else { c }));
-        let slug = slug.to_lowercase();
-        let mut anchor = if slug.is_empty() { "section".to_owned() } else { slug };
+        let mut anchor = String::with_capacity(title.len());
+        for c in title.trim().chars() {
+            match c {
+                ' ' | '-' => anchor.push('-'),
+                _ if c == '_' || c.is_alphanumeric() => anchor.push(c.to_ascii_lowercase()),
+                _ => {}
+            }
+        }
+        if anchor.is_empty() {
+            anchor += "section";
+        } else if !anchor.is_ascii() {
+            anchor = anchor.to_lowercase();
+        }
         while let Some(uses) = self.uses.get_mut(&anchor) {
             anchor = format!("{anchor}-{uses}");
             *uses += 1;
@@ -46,7 +55,10 @@ impl Outline {
 
     /// Adds a heading to the table of contents.
     pub(super) fn list(&mut self, anchor: &str, title: &str) {
-        self.entries += &html! { li { a href={ "#" (anchor) } { (title) } } }.0;
+        // An anchor has nothing to escape.
+        self.entries.extend(["<li><a href=\"#", anchor, "\">"]);
+        let _ = escape_html(&mut self.entries, title);
+        self.entries += "</a></li>";
     }
 
     pub(super) fn is_empty(&self) -> bool {

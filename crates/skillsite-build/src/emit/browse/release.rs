@@ -3,7 +3,6 @@
 use std::io;
 
 use maud::{Markup, html};
-use skillsite_ledger::Markdown;
 
 use super::{
     diff,
@@ -51,10 +50,7 @@ pub(super) fn page(
         .columns {
             .facts { (skill::facts(releases, release, key)) }
             .content lang=[language(intent)] {
-                @if has_text {
-                    @let body = Markdown::parse(release.skill.body());
-                    (skill::content(releases, release, &body, &mut outline))
-                }
+                @if has_text { (skill::content(releases, release, None, &mut outline)) }
                 (outline.section(CHANGES, &title, changes))
             }
             @if has_text { (outline.contents()) }

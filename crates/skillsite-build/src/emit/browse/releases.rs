@@ -19,6 +19,9 @@ const MARKDOWN_ENDINGS: [&str; 2] = ["md", "markdown"];
 const SLUG_LENGTH: usize = 48;
 const HASH_DIGITS: usize = 12;
 
+/// The id of every skill of the site.
+pub(super) type Ids<'a> = foldhash::HashSet<&'a str>;
+
 /// One version that is served.
 pub(super) struct Release<'a> {
     pub(super) entry: &'a VersionEntry,
@@ -40,6 +43,7 @@ impl<'a> Release<'a> {
 /// The versions of one skill.
 pub(super) struct Releases<'a> {
     pub(super) site: Site<'a>,
+    ids: &'a Ids<'a>,
     pub(super) list: &'a VersionList,
     /// The version on the skill's main page.
     pub(super) shown: &'a VersionEntry,
@@ -48,7 +52,7 @@ pub(super) struct Releases<'a> {
 }
 
 impl<'a> Releases<'a> {
-    pub(super) fn new(site: Site<'a>, list: &'a VersionList) -> Self {
+    pub(super) fn new(site: Site<'a>, ids: &'a Ids<'a>, list: &'a VersionList) -> Self {
         let known = site.catalog.versions_of(&list.id);
         let mut served = Vec::new();
         for entry in list.versions.iter().filter(|entry| entry.status != Status::Retired) {
@@ -60,11 +64,16 @@ impl<'a> Releases<'a> {
             }
         }
         let shown = edited_version(site, list).unwrap_or_else(|| shown_version(list));
-        Self { site, list, shown, served }
+        Self { site, ids, list, shown, served }
     }
 
     pub(super) fn id(&self) -> &'a SkillId {
         &self.list.id
+    }
+
+    /// Whether the site has a skill with that id.
+    pub(super) fn is_skill(&self, id: &str) -> bool {
+        self.ids.contains(id)
     }
 
     pub(super) fn get(&self, version: &Version) -> Option<&Release<'a>> {

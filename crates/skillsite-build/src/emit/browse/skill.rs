@@ -39,12 +39,10 @@ pub(super) fn page(
     let page_id = page_id(id, entry);
     let title = name.as_deref().unwrap_or(id.as_str());
     let mut outline = Outline::default();
-    let text = match (release, latest) {
-        (Some(release), Some(latest)) => content(releases, release, latest.body(), &mut outline),
-        (Some(prerelease), None) => {
-            content(releases, prerelease, &Markdown::parse(prerelease.skill.body()), &mut outline)
-        }
-        (None, _) => Markup::default(),
+    let parsed = latest.and_then(|latest| latest.body.as_ref());
+    let text = match release {
+        Some(release) => content(releases, release, parsed, &mut outline),
+        None => Markup::default(),
     };
     let content = html! {
         header.hero {
@@ -129,23 +127,30 @@ pub(super) fn brief(releases: &Releases, entry: &VersionEntry) -> Markup {
     brief.finish()
 }
 
-/// All that a version holds.
+/// All that a version holds. `parsed` is its body, if that has been parsed already.
 pub(super) fn content(
     releases: &Releases,
     release: &Release,
-    body: &Markdown,
+    parsed: Option<&Markdown>,
     outline: &mut Outline,
 ) -> Markup {
     let skill = release.skill;
     let links = Links { releases, release, folder: None };
+    let body = skill.body();
     html! {
         (install(releases, release))
         (outline.section("skill.permissions", "What it may do", powers::list(release)))
         (fields::sections(&skill.definition, releases, outline))
-        @if !body.text.trim().is_empty() {
+        @if !body.trim().is_empty() {
             // A body without a heading would pass for part of the section before it.
-            @if !body.text.trim_start().starts_with('#') { (outline.heading("skill.details", "Details")) }
-            article { "\n" (markdown::render(body, &links, outline)) }
+            @if !body.trim_start().starts_with('#') { (outline.heading("skill.details", "Details")) }
+            article {
+                "\n"
+                @match parsed {
+                    Some(parsed) => (markdown::render_parsed(parsed, &links, outline)),
+                    None => (markdown::render(body, &links, outline)),
+                }
+            }
         }
         (outline.section("skill.metadata", "Metadata", fields::extra(&skill.extra)))
         (outline.section(links::FILES, "Files", files(releases, release)))
@@ -214,7 +219,7 @@ pub(super) fn facts(releases: &Releases, release: &Release, key: &SiteKey) -> Ma
             @if !dependencies.is_empty() {
                 .wide {
                     dt { "Depends on" }
-                    @for needed in &dependencies { dd { (skill_link(releases.site.catalog, needed)) } }
+                    @for needed in &dependencies { dd { (skill_link(releases, needed)) } }
                 }
             }
         }

@@ -61,7 +61,7 @@ impl Discovery {
         let to_root = "../".repeat(folder.matches('/').count());
         match Entry::new(published.skill, document, archive, &to_root) {
             Some(entry) if !document.files.iter().any(displaces_pinned_index) => {
-                output.put(folder + layout::DISCOVERY_INDEX, &index(&[entry]))
+                output.put(folder + layout::DISCOVERY_INDEX, &to_json(&index(&[entry])))
             }
             _ => Ok(()),
         }
@@ -75,7 +75,7 @@ impl Discovery {
     }
 
     pub(super) fn finish(&self, output: &Output) -> io::Result<()> {
-        output.put(layout::DISCOVERY_INDEX.to_owned(), &index(&self.latest.take()))
+        output.put_json(layout::DISCOVERY_INDEX.to_owned(), &index(&self.latest.take()))
     }
 }
 
@@ -104,6 +104,6 @@ impl Entry {
     }
 }
 
-fn index(skills: &[Entry]) -> Vec<u8> {
-    to_json(&Index { schema: SCHEMA, skills })
+fn index(skills: &[Entry]) -> Index<'_> {
+    Index { schema: SCHEMA, skills }
 }

@@ -7,7 +7,7 @@
 mod bare_address;
 mod link;
 
-use std::{borrow::Cow, fmt::Write};
+use std::{borrow::Borrow, fmt::Write};
 
 use maud::{Markup, PreEscaped};
 use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, HeadingLevel, Tag, TagEnd};
@@ -16,62 +16,59 @@ use skillsite_ledger::Markdown;
 
 use super::{links::Links, outline::Outline};
 
-pub(super) fn render(markdown: &Markdown, links: &Links, outline: &mut Outline) -> Markup {
+pub(super) fn render(text: &str, links: &Links, outline: &mut Outline) -> Markup {
+    render_events(text, Markdown::parser(text), links, outline)
+}
+
+/// The same for a text that has been parsed already.
+pub(super) fn render_parsed(markdown: &Markdown, links: &Links, outline: &mut Outline) -> Markup {
+    render_events(markdown.text, markdown.events.iter().map(|(event, _)| event), links, outline)
+}
+
+fn render_events<'a>(
+    text: &str,
+    mut events: impl Iterator<Item: Borrow<Event<'a>>>,
+    links: &Links,
+    outline: &mut Outline,
+) -> Markup {
     let mut writer = Writer {
         links,
         outline,
-        html: String::with_capacity(markdown.text.len() * 3 / 2),
+        html: String::with_capacity(text.len() * 2),
+        may_have_addresses: text.contains("://"),
+        prose: String::new(),
         closings: Vec::new(),
-        heading: None,
+        heading_start: None,
+        heading: String::new(),
+        bold_start: 0,
         link: None,
-        columns: &[],
+        columns: Vec::new(),
         column: 0,
         cell: "th",
         is_verbatim: false,
     };
-    let mut events = markdown.events.iter().map(|(event, _)| event).peekable();
     while let Some(event) = events.next() {
-        match event {
+        match event.borrow() {
+            Event::Text(text) => writer.prose(text),
             Event::Start(Tag::Image { dest_url, .. }) => {
+                writer.end_prose();
                 writer.image(dest_url, &alternative_text(&mut events));
             }
-            Event::Start(Tag::Strong) if writer.link.is_none() => {
-                // Lists of related skills often have each id in bold.
-                let mut ahead = events.clone();
-                if let Some(Event::Text(text)) = ahead.next()
-                    && let Some(Event::End(TagEnd::Strong)) = ahead.next()
-                    && let Some(target) = links.resolve_id(text)
-                {
-                    writer.html += "<strong>";
-                    writer.link_to(target.href(), text);
-                    writer.html += "</strong>";
-                    events = ahead;
-                } else {
-                    writer.event(event);
-                }
+            event => {
+                writer.end_prose();
+                writer.event(event);
             }
-            Event::Text(text) if !writer.is_verbatim && writer.link.is_none() => {
-                // The parser cuts text at each mark that it looked at, even inside an address.
-                let mut text = Cow::Borrowed(&**text);
-                while let Some(Event::Text(more)) =
-                    events.next_if(|it| matches!(it, Event::Text(_)))
-                {
-                    text.to_mut().push_str(more);
-                }
-                writer.text_with_addresses(&text);
-            }
-            event => writer.event(event),
         }
     }
     PreEscaped(writer.html)
 }
 
 /// Takes the events up to the end of an image.
-fn alternative_text<'a>(events: impl Iterator<Item = &'a Event<'a>>) -> String {
+fn alternative_text<'a>(events: impl Iterator<Item: Borrow<Event<'a>>>) -> String {
     let mut text = String::new();
     let mut depth = 0;
     for event in events {
-        match event {
+        match event.borrow() {
             Event::Start(_) => depth += 1,
             Event::End(_) if depth == 0 => break,
             Event::End(_) => depth -= 1,
@@ -86,33 +83,35 @@ struct Writer<'a> {
     links: &'a Links<'a>,
     outline: &'a mut Outline,
     html: String,
+    may_have_addresses: bool,
+    /// Text that is not written yet, since a bare address may go on in the next event.
+    prose: String,
     /// What ends each open element.
     closings: Vec<&'static str>,
-    heading: Option<Heading>,
-    link: Option<Link<'a>>,
-    columns: &'a [Alignment],
+    /// Where the open heading starts. Its tag is written last, since the anchor comes from its text.
+    heading_start: Option<usize>,
+    /// The text of that heading so far.
+    heading: String,
+    /// Where the text of the last `<strong>` starts.
+    bold_start: usize,
+    link: Option<Link>,
+    columns: Vec<Alignment>,
     column: usize,
     /// The name of the current row's cells.
     cell: &'static str,
     is_verbatim: bool,
 }
 
-/// An open heading. Its tag is written last, since the anchor comes from its text.
-struct Heading {
-    start: usize,
-    text: String,
-}
-
 /// A link whose text is being written.
-struct Link<'a> {
-    address: &'a str,
+struct Link {
+    address: String,
     text_start: usize,
     is_followed: bool,
     shows_address: bool,
 }
 
-impl<'a> Writer<'a> {
-    fn event(&mut self, event: &'a Event) {
+impl Writer<'_> {
+    fn event(&mut self, event: &Event) {
         match event {
             Event::Start(tag) => self.start(tag),
             Event::End(tag) => self.end(*tag),
@@ -134,11 +133,15 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn start(&mut self, tag: &'a Tag) {
+    fn start(&mut self, tag: &Tag) {
         let (opening, closing) = match tag {
             Tag::Paragraph => ("<p>", "</p>\n"),
             Tag::Emphasis => ("<em>", "</em>"),
-            Tag::Strong => ("<strong>", "</strong>"),
+            Tag::Strong => {
+                self.html += "<strong>";
+                self.bold_start = self.html.len();
+                ("", "</strong>")
+            }
             Tag::Strikethrough => ("<del>", "</del>"),
             Tag::Item => ("<li>", "</li>\n"),
             Tag::List(None) => ("<ul>", "</ul>\n"),
@@ -154,7 +157,8 @@ impl<'a> Writer<'a> {
                 ("><code>", "</code></pre>\n")
             }
             Tag::Heading { .. } => {
-                self.heading = Some(Heading { start: self.html.len(), text: String::new() });
+                self.heading_start = Some(self.html.len());
+                self.heading.clear();
                 ("", "")
             }
             Tag::Link { link_type, dest_url, title, .. } => {
@@ -169,7 +173,7 @@ impl<'a> Writer<'a> {
                 ("", "</div>\n")
             }
             Tag::Table(columns) => {
-                self.columns = columns;
+                self.columns.clone_from(columns);
                 (r#"<div class="scroll" tabindex="0"><table>"#, "</table></div>\n")
             }
             Tag::TableHead | Tag::TableRow => {
@@ -202,6 +206,7 @@ impl<'a> Writer<'a> {
         match tag {
             TagEnd::Heading(level) => self.end_heading(level),
             TagEnd::Link => self.end_link(),
+            TagEnd::Strong => self.link_bold_id(),
             TagEnd::CodeBlock => self.is_verbatim = false,
             _ => {}
         }
@@ -220,22 +225,23 @@ impl<'a> Writer<'a> {
 
     /// The page's title is its one `h1`, so the body's become `h2`.
     fn end_heading(&mut self, level: HeadingLevel) {
-        let Some(Heading { start, text }) = self.heading.take() else { return };
-        let anchor = self.outline.anchor(&text);
+        let Some(start) = self.heading_start.take() else { return };
+        let text = &self.heading;
+        let anchor = self.outline.anchor(text);
         let is_title = level == HeadingLevel::H1 && start == 0;
         if level <= HeadingLevel::H2 && !is_title && !text.trim().is_empty() {
-            self.outline.list(&anchor, &text);
+            self.outline.list(&anchor, text);
         }
         let class = if level == HeadingLevel::H1 { r#" class="title""# } else { "" };
         let name = ["h2", "h2", "h3", "h4", "h5", "h6"][level as usize - 1];
-        self.html.insert_str(start, &format!(r#"<{name} id="{anchor}"{class}>"#));
+        self.html.insert_str(start, &["<", name, " id=\"", &anchor, "\"", class, ">"].concat());
         self.html.extend(["</", name, ">\n"]);
     }
 
     fn text(&mut self, text: &str) {
         let _ = escape_html(&mut self.html, text);
-        if let Some(heading) = &mut self.heading {
-            heading.text += text;
+        if self.heading_start.is_some() {
+            self.heading += text;
         }
     }
 
