@@ -7,9 +7,9 @@ use std::{
     time::Duration,
 };
 
-use hyper::{Request, Response, body::Incoming};
+use hyper::{Request, Response};
 use skillsite_serve::{
-    Body,
+    Body, RequestBody,
     parts::{Handler, Listener},
 };
 
@@ -61,7 +61,7 @@ impl Handler for Gateway {
 
     fn answer(
         &self,
-        request: Request<Incoming>,
+        request: Request<impl RequestBody>,
         _peer: IpAddr,
     ) -> impl Future<Output = Response<Body>> + Send {
         self.handle(request)

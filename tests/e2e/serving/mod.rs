@@ -3,6 +3,7 @@
 mod abuse;
 mod access;
 mod api;
+mod connections;
 mod dev;
 mod files;
 mod headers;

@@ -116,12 +116,12 @@ impl FileBody {
 
 /// Any HTTP body whose error can be boxed: hyper's own, or one in memory such as a `String`.
 pub trait RequestBody:
-    hyper::body::Body<Error: Into<Box<dyn std::error::Error + Send + Sync>>>
+    hyper::body::Body<Data: Send, Error: Into<Box<dyn std::error::Error + Send + Sync>>> + Send
 {
 }
 
 impl<B> RequestBody for B where
-    B: hyper::body::Body<Error: Into<Box<dyn std::error::Error + Send + Sync>>>
+    B: hyper::body::Body<Data: Send, Error: Into<Box<dyn std::error::Error + Send + Sync>>> + Send
 {
 }
 

@@ -40,11 +40,15 @@ impl Activity {
         self.count.store((self.count.load(Relaxed) | 1) + 1, Relaxed);
     }
 
-    /// Whether the connection should close after its present answer. If not, the waker is woken
-    /// when it should.
-    pub(super) fn is_closing(&self, waker: &Waker) -> bool {
-        self.waker.get_or_init(|| waker.clone());
+    /// Whether the connection should close after its present answer.
+    pub(super) fn is_closing(&self) -> bool {
         self.is_closing.load(Relaxed)
+    }
+
+    /// The same, and if not, the waker is woken when it should.
+    pub(super) fn watch_for_closing(&self, waker: &Waker) -> bool {
+        self.waker.get_or_init(|| waker.clone());
+        self.is_closing()
     }
 
     fn ask_to_close(&self) {

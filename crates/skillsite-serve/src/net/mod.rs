@@ -1,6 +1,8 @@
-//! The adapter from sockets to requests: HTTP/1.1 and h2c on hyper.
+//! The adapter from sockets to requests: HTTP/1.1 and h2c on hyper, and a short way for simple `GET`s.
 
 mod connections;
+mod handler;
+mod simple;
 mod socket;
 mod streams;
 mod target;
@@ -15,7 +17,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hyper::{Request, Response, body::Incoming, service::service_fn};
+pub use handler::Handler;
+use hyper::{Request, Response, service::service_fn};
 use hyper_util::{rt::TokioIo, server::conn::auto::Builder};
 pub use target::TargetFixer;
 use tokio::{
@@ -25,36 +28,26 @@ use tokio::{
 
 use self::{
     connections::{Activity, Connections, Work},
+    simple::End,
     socket::Socket,
     streams::Streams,
 };
-use crate::{hosting::Hosting, http::Body};
+use crate::{
+    hosting::Hosting,
+    http::{Body, RequestBody},
+};
 
 const MAX_HEAD_BYTES: u32 = 32 << 10;
 const MAX_STREAMS: u32 = 32;
 const BACKLOG: u32 = 4096;
 const PAUSE: Duration = Duration::from_millis(10);
 
-/// What answers the requests of a listener.
-pub trait Handler: Clone + Send + Sync + 'static {
-    /// Whether an answer may take longer than the timeout. Such a handler must set its own limits
-    /// on time, and is spoken to in HTTP/1.1 only, since an HTTP/2 stream is timed as a whole.
-    const IS_SLOW: bool;
-
-    /// Answers one request from the client at `peer`.
-    fn answer(
-        &self,
-        request: Request<Incoming>,
-        peer: IpAddr,
-    ) -> impl Future<Output = Response<Body>> + Send;
-}
-
 impl Handler for Hosting {
     const IS_SLOW: bool = false;
 
     fn answer(
         &self,
-        request: Request<Incoming>,
+        request: Request<impl RequestBody>,
         peer: IpAddr,
     ) -> impl Future<Output = Response<Body>> + Send {
         self.handle(request, peer)
@@ -128,7 +121,14 @@ async fn converse<H: Handler>(
     service: H,
     peer: IpAddr,
 ) {
-    let socket = Socket::new(stream, activity.clone());
+    let mut socket = Socket::new(stream, activity.clone());
+    // A broken connection is its client's affair, here and below.
+    if !H::IS_SLOW {
+        let end = simple::answer_all(&mut socket, &activity, &service, peer).await;
+        if !end.is_ok_and(|end| end == End::OtherRequest) {
+            return;
+        }
+    }
     let service = service_fn(|request| {
         let service = service.clone();
         let work = H::IS_SLOW.then(|| Work::begin(activity.clone()));
@@ -140,9 +140,8 @@ async fn converse<H: Handler>(
     });
     let mut connection = pin!(protocols.serve_connection(TokioIo::new(socket), service));
     let mut is_closing = false;
-    // A broken connection is its client's affair.
     let _ = poll_fn(|cx| {
-        if !is_closing && activity.is_closing(cx.waker()) {
+        if !is_closing && activity.watch_for_closing(cx.waker()) {
             is_closing = true;
             connection.as_mut().graceful_shutdown();
         }

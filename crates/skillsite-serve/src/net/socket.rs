@@ -1,4 +1,4 @@
-//! A client's TCP stream as hyper sees it: with request targets fixed and progress noted.
+//! A client's TCP stream with request targets fixed and progress noted.
 
 use std::{
     borrow::Cow,
@@ -31,6 +31,32 @@ impl Socket {
         Self { stream, activity, fixer, backlog: Bytes::new(), is_shut_down: false }
     }
 
+    /// Reads the bytes as they come. The caller either takes whole requests, or puts the bytes back.
+    pub(super) fn poll_read_unfixed(
+        &mut self,
+        cx: &mut Context,
+        buffer: &mut [u8],
+    ) -> Poll<io::Result<usize>> {
+        let mut buffer = ReadBuf::new(buffer);
+        ready!(Pin::new(&mut self.stream).poll_read(cx, &mut buffer))?;
+        Poll::Ready(Ok(buffer.filled().len()))
+    }
+
+    /// Makes these the next bytes to be read.
+    pub(super) fn put_back(&mut self, unfixed: &[u8]) {
+        self.backlog = self.take_in(unfixed).into_owned().into();
+    }
+
+    /// Notes that these bytes have come, and fixes them.
+    fn take_in<'a>(&mut self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        let fixed = self.fixer.fix(bytes);
+        // Most of what an HTTP/2 client sends needs no answer, and its streams are timed apart.
+        if !self.fixer.is_http2() {
+            self.activity.note_waiting();
+        }
+        fixed
+    }
+
     fn write(&mut self, cx: &mut Context, pieces: &[IoSlice]) -> Poll<io::Result<usize>> {
         let stream = Pin::new(&mut self.stream);
         let written = match pieces {
@@ -57,11 +83,7 @@ impl AsyncRead for Socket {
         if socket.backlog.is_empty() {
             let start = buffer.filled().len();
             ready!(Pin::new(&mut socket.stream).poll_read(cx, buffer))?;
-            let fixed = socket.fixer.fix(&buffer.filled()[start..]);
-            // Most of what an HTTP/2 client sends needs no answer, and its streams are timed apart.
-            if !socket.fixer.is_http2() {
-                socket.activity.note_waiting();
-            }
+            let fixed = socket.take_in(&buffer.filled()[start..]);
             let Cow::Owned(fixed) = fixed else { return Poll::Ready(Ok(())) };
             socket.backlog = fixed.into();
             buffer.set_filled(start);

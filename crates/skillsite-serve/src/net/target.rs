@@ -42,7 +42,7 @@ impl TargetFixer {
         while position < input.len() {
             let in_request_line = self.state == State::RequestLine;
             let piece = &input[position..][..self.advance(&input[position..])];
-            if in_request_line && piece.iter().fold(false, |any, &byte| any | is_refused(byte)) {
+            if in_request_line && needs_fixing(piece) {
                 if let Cow::Borrowed(_) = output {
                     output = Cow::Owned(input[..position].to_vec());
                 }
@@ -144,6 +144,12 @@ fn framing(header: &[u8]) -> Option<State> {
 
 fn number(digits: &[u8], radix: u32) -> Option<u64> {
     u64::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()
+}
+
+/// Whether a part of a request line has anything to percent-encode.
+pub(super) fn needs_fixing(part: &[u8]) -> bool {
+    // Without an early exit, this test is vectorised.
+    part.iter().fold(false, |any, &byte| any | is_refused(byte))
 }
 
 fn is_refused(byte: u8) -> bool {
