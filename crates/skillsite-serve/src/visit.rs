@@ -28,6 +28,10 @@ impl Visit {
         Self { record: Some(Box::new(record)), ..Self::default() }
     }
 
+    pub(crate) fn is_logged(&self) -> bool {
+        self.record.is_some()
+    }
+
     pub(crate) fn note_audience(&mut self, name: Option<&str>) {
         if let Some(record) = &mut self.record {
             record.audience = name.map(clip);

@@ -94,6 +94,27 @@ fn through_several_sunsets_every_path_answers_as_after_a_rebuild() {
 }
 
 #[test]
+fn a_range_that_was_asked_for_before_follows_the_clock() {
+    static SECONDS: AtomicU64 = AtomicU64::new(0);
+    let clock = || SystemTime::UNIX_EPOCH + Duration::from_secs(SECONDS.load(Relaxed));
+    let project = aged_site();
+    SECONDS.store(seconds("2020-01-02"), Relaxed);
+    with_server(&project.path("dist"), clock, |connection| {
+        for (day, version, sunset) in
+            [("2020-01-30", "1.1.0", true), ("2020-01-31", "1.0.0", false)]
+        {
+            SECONDS.store(seconds(day), Relaxed);
+            for _ in 0..2 {
+                let answer = connection.request("GET", "/api/skills/flawed?version=^1", &[], b"");
+                assert_eq!(answer.header("skill-version"), Some(version));
+                assert_eq!(answer.header("sunset").is_some(), sunset);
+                assert_eq!(answer.json()["version"], version);
+            }
+        }
+    });
+}
+
+#[test]
 fn a_dist_without_overlays_still_refuses_what_has_retired() {
     let project = aged_site();
     let mut manifest = project.json("dist/manifest.json");

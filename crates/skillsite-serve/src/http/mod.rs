@@ -99,11 +99,10 @@ impl Exchange<'_> {
     ) -> Attempt<Reply> {
         // The ETag of a 304 tells a cache which of its copies to refresh.
         if let Some(held) = negotiate::held(self.headers, etags, encoding) {
-            let etag = etags.of(held).clone();
-            return Ok(Reply::new(StatusCode::NOT_MODIFIED).with(header::ETAG, etag));
+            return Ok(Reply::new(StatusCode::NOT_MODIFIED).with(header::ETAG, etags.of(held)));
         }
         let reply = Reply::new(StatusCode::OK).with_body(media_type, body()?);
-        let reply = reply.with(header::ETAG, etags.of(encoding).clone());
+        let reply = reply.with(header::ETAG, etags.of(encoding));
         Ok(match encoding {
             Encoding::Identity => reply,
             _ => reply.with_static(header::CONTENT_ENCODING, encoding.name()),

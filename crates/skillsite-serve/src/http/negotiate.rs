@@ -34,15 +34,11 @@ pub(super) fn held(headers: &HeaderMap, etags: &Etags, preferred: Encoding) -> O
     let mut held = None;
     for tag in list(headers, IF_NONE_MATCH) {
         // versions.json gives ETags without quotes, and people send them so.
-        let bare = tag.strip_prefix("W/").unwrap_or(tag).trim_matches('"').as_bytes();
-        let matches = |encoding: &Encoding| {
-            let quoted = etags.of(*encoding).as_bytes();
-            bare == &quoted[1..quoted.len() - 1]
-        };
-        if tag == "*" || matches(&preferred) {
+        let coding = etags.coding_of(tag.strip_prefix("W/").unwrap_or(tag).trim_matches('"'));
+        if tag == "*" || coding == Some(preferred) {
             return Some(preferred);
         }
-        held = held.or_else(|| Encoding::ALL.into_iter().find(matches));
+        held = held.or(coding);
     }
     held
 }

@@ -38,7 +38,8 @@ pub(crate) enum Target<'a> {
 /// The path of a request, decoded and without its first `/`.
 pub(crate) fn path_of(request: &Parts) -> Cow<'_, str> {
     let path = request.uri.path();
-    percent_decode_str(path.strip_prefix('/').unwrap_or(path)).decode_utf8_lossy()
+    let path = path.strip_prefix('/').unwrap_or(path);
+    if path.contains('%') { percent_decode_str(path).decode_utf8_lossy() } else { path.into() }
 }
 
 impl<'a> Target<'a> {

@@ -13,7 +13,7 @@ use super::Get;
 use crate::{
     attempt::Attempt,
     http::{Reply, query, text_value},
-    site::{Release, Skill},
+    site::{Release, Resolved, Skill},
 };
 
 const SKILL_VERSION: HeaderName = HeaderName::from_static("skill-version");
@@ -23,6 +23,11 @@ const SUNSET: HeaderName = HeaderName::from_static("sunset");
 impl<'site> Get<'_, 'site> {
     /// `path` is the id, with or without `@range`, and whatever follows it.
     pub(super) fn skill(&mut self, path: &str) -> Attempt<Reply> {
+        if let Some(target) = self.cache_key()
+            && let Some(Resolved { document, version }) = self.snapshot.site.resolved.get(target)
+        {
+            return Ok(self.exchange.json(&document)?.with(SKILL_VERSION, version));
+        }
         let (name, rest) = path.split_once('/').unwrap_or((path, ""));
         let name = name.strip_suffix(".json").filter(|_| rest.is_empty()).unwrap_or(name);
         let (name, range) = registry::split_name(name);
@@ -55,6 +60,7 @@ impl<'site> Get<'_, 'site> {
         let release = self.resolve(skill, range, version.as_deref())?;
         self.visit.note_version(release.entry);
         if fields.is_none() && include.is_none() {
+            self.remember(release);
             return self.whole_document(release);
         }
         let fields = fields.as_deref().map(registry::comma_list);
@@ -72,6 +78,21 @@ impl<'site> Get<'_, 'site> {
         let document = registry::Release::fetch(&self.snapshot, &skill.list.id, release.entry)?;
         let json = view.render(&self.snapshot, &skill.list, &document)?;
         Ok(self.describe(self.computed(json)?, release))
+    }
+
+    /// `None` if the request is logged, since a line of the log tells how it was resolved.
+    fn cache_key(&self) -> Option<&str> {
+        let target = self.request.uri.path_and_query().filter(|_| !self.visit.is_logged())?;
+        Some(target.as_str())
+    }
+
+    fn remember(&self, Release { entry, prepared, .. }: Release) {
+        if let Some(target) = self.cache_key()
+            && entry.status == Status::Active
+        {
+            let (document, version) = (prepared.document.clone(), prepared.version.clone());
+            self.snapshot.site.resolved.insert(target, Resolved { document, version });
+        }
     }
 
     fn examples(&mut self, skill: &'site Skill, range: Option<&str>) -> Attempt<Reply> {

@@ -14,7 +14,7 @@ use skillsite_model::{
     layout::{self, DistPath, SkillPart},
 };
 
-use super::{LISTINGS, Site, Skill};
+use super::{LISTINGS, ResolvedTargets, Site, Skill};
 use crate::{
     Error,
     store::{Content, disk},
@@ -68,6 +68,7 @@ impl Site {
             today,
             resident,
             preview: None,
+            resolved: ResolvedTargets::default(),
             next_sunset: None,
             ranker: Arc::default(),
         })

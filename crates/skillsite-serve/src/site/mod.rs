@@ -6,6 +6,7 @@
 mod extras;
 mod load;
 mod preview;
+mod resolved;
 mod skill;
 mod sunset;
 
@@ -20,6 +21,8 @@ use bytes::Bytes;
 pub use extras::{FileMaker, PreviewExtras, UnreleasedMark};
 use foldhash::{HashMap, fast::RandomState};
 use indexmap::IndexMap;
+pub(crate) use resolved::Resolved;
+use resolved::ResolvedTargets;
 use serde::de::DeserializeOwned;
 pub(crate) use skill::{Release, Skill, start_of};
 pub use skill::{deprecation_header, sunset_header};
@@ -51,6 +54,7 @@ pub(crate) struct Site {
     /// A day on which every status is as it stands here.
     pub(crate) today: Date,
     pub(crate) preview: Option<Arc<PreviewExtras>>,
+    pub(crate) resolved: ResolvedTargets,
     /// Documents and indexes, which never wait for the disk, and whatever an overlay changed.
     resident: HashMap<Sha256, Arc<Content>>,
     next_sunset: Option<SystemTime>,

@@ -14,6 +14,7 @@ use crate::attempt::{Attempt, Thread};
 /// Beyond these levels a few percent cost several times the work, and the first client waits.
 const BROTLI_QUALITY: u32 = 5;
 const GZIP_LEVEL: u32 = 6;
+const ETAG_DIGITS: usize = 32;
 
 /// A content coding.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,6 +32,14 @@ impl Encoding {
             Self::Identity => "identity",
             Self::Gzip => "gzip",
             Self::Brotli => "br",
+        }
+    }
+
+    fn etag_ending(self) -> &'static [u8] {
+        match self {
+            Self::Identity => b"",
+            Self::Gzip => b"-gzip",
+            Self::Brotli => b"-br",
         }
     }
 
@@ -57,22 +66,26 @@ impl Encoding {
 }
 
 /// The ETag of a body in each coding. Those are different bytes, so each has its own.
-pub(crate) struct Etags([HeaderValue; 3]);
+///
+/// They share these digits, which lie in the body's own record, so a 304 follows no further pointer.
+pub(crate) struct Etags([u8; ETAG_DIGITS]);
 
 impl Etags {
     pub(crate) fn new(hash: &Sha256) -> Self {
-        let digits = hash.etag();
-        Self(Encoding::ALL.map(|encoding| {
-            let etag = match encoding {
-                Encoding::Identity => format!("\"{digits}\""),
-                _ => format!("\"{digits}-{}\"", encoding.name()),
-            };
-            HeaderValue::try_from(etag).expect("hex digits are valid in a header")
-        }))
+        let mut digits = [0; ETAG_DIGITS];
+        digits.copy_from_slice(hash.etag().as_bytes());
+        Self(digits)
     }
 
-    pub(crate) fn of(&self, encoding: Encoding) -> &HeaderValue {
-        &self.0[encoding as usize]
+    pub(crate) fn of(&self, encoding: Encoding) -> HeaderValue {
+        let etag = [b"\"", &self.0[..], encoding.etag_ending(), b"\""].concat();
+        HeaderValue::try_from(etag).expect("hex digits are valid in a header")
+    }
+
+    /// The coding that an ETag without its quotes stands for, if it is one of these.
+    pub(crate) fn coding_of(&self, bare: &str) -> Option<Encoding> {
+        let ending = bare.as_bytes().strip_prefix(&self.0)?;
+        Encoding::ALL.into_iter().find(|encoding| encoding.etag_ending() == ending)
     }
 }
 
