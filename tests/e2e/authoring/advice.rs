@@ -143,7 +143,7 @@ fn a_missing_file_is_found_between_fences_and_never_within_them() {
     for (body, line) in [
         (format!("```sh\nls\n```\n\nSee {PATH}.\n\n~~~\nls\n~~~"), 5),
         (format!("````md\n```\n````\nSee {PATH}."), 4),
-        (format!("10. Run:\n\n    ```\n    ls\n    ```\n\n    See {PATH}."), 7),
+        (format!("\n10. Run:\n\n    ```\n    ls\n    ```\n\n    See {PATH}."), 8),
     ] {
         project.skill_with_body("a", &body);
         let header_lines = project.read(FILE).lines().count() - body.lines().count();
