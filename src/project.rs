@@ -6,7 +6,7 @@ use std::{
     time::SystemTime,
 };
 
-use skillsite_build::{BaseUrl, Outputs};
+use skillsite_build::BaseUrl;
 use skillsite_ledger::{Audience, Calendar};
 use skillsite_model::Date;
 use skillsite_sign::Signer;
@@ -303,7 +303,7 @@ fn build_options(settings: &Settings, date: Date, purpose: &Purpose) -> skillsit
         marketplace_name: settings.marketplace_name.clone(),
         title: settings.title.clone(),
         description: settings.description.clone(),
-        outputs: Outputs { browse: is_preview || settings.outputs.browse, ..settings.outputs },
+        outputs: if is_preview { settings.outputs.for_preview() } else { settings.outputs },
         is_preview,
         audience: match purpose {
             Purpose::Build(overrides) => overrides.audience.clone(),

@@ -56,6 +56,21 @@ pub struct Outputs {
     pub host_files: bool,
 }
 
+impl Outputs {
+    /// What a preview has of these: always the catalogue, and nothing for installers or hosts.
+    #[must_use]
+    pub fn for_preview(self) -> Self {
+        Self {
+            browse: true,
+            discovery: false,
+            legacy_discovery: false,
+            marketplace: false,
+            host_files: false,
+            ..self
+        }
+    }
+}
+
 impl Default for Outputs {
     fn default() -> Self {
         Self {

@@ -170,14 +170,13 @@ fn install(releases: &Releases, release: &Release) -> Markup {
     }
     // Claude Code installs only over https.
     let base_url = options.base_url.as_ref().filter(|url| url.as_str().starts_with("https:"));
-    let has_marketplace = options.outputs.marketplace && !options.is_preview;
     let marketplace =
-        base_url.filter(|_| has_marketplace).map(|url| marketplace::name(options, url));
+        base_url.filter(|_| options.outputs.marketplace).map(|url| marketplace::name(options, url));
     let plugin = marketplace_names::of_plugin(id, site.catalog);
     html! {
         section.install aria-label="Install" lang="en" {
             (command(options, "skillsite install ", &format!(" {id}")))
-            @if options.outputs.discovery && !options.is_preview {
+            @if options.outputs.discovery {
                 (command(options, "npx skills add ", &format!(" --skill {id}")))
             }
             @if let Some(marketplace) = marketplace {

@@ -24,9 +24,6 @@ pub(super) fn emitters(site: Site<'_>) -> Emitters<'_> {
         emitters.push(Box::new(schemas::JsonSchemas));
         emitters.push(Box::new(schemas::OpenApi(site.options)));
     }
-    if site.options.is_preview {
-        return emitters;
-    }
     emitters.push(Box::new(installers::Installers::new(site)));
     if outputs.legacy_discovery {
         emitters.push(Box::<legacy_discovery::LegacyDiscovery>::default());
@@ -40,9 +37,6 @@ pub(super) fn emitters(site: Site<'_>) -> Emitters<'_> {
 
 /// What a common host or client will not take of a site with these files.
 pub(crate) fn warnings(options: &Options, files: &ManifestFiles) -> Vec<String> {
-    if options.is_preview {
-        return Vec::new();
-    }
     let of_hosts = options.outputs.host_files.then(|| host_limits::warnings(files));
     of_hosts.into_iter().flatten().chain(marketplace::warning(options)).collect()
 }
