@@ -75,6 +75,40 @@ fn what_was_kept_out_of_a_source_in_use_stays_unpublished() {
 }
 
 #[test]
+fn a_move_of_the_source_does_not_publish_what_was_kept_out_of_it() {
+    let in_turn = ["FOLDER/post skills/post", "skills new"];
+    let source_first = ["skills new", "FOLDER/post new/post"];
+    for (folder, moves, is_one_commit) in [
+        ("skills/wip", in_turn, false),
+        ("internal", in_turn, false),
+        ("internal", source_first, false),
+        ("skills/wip", in_turn, true),
+        ("internal", in_turn, true),
+    ] {
+        let project = with_mail_in("skills/mail");
+        let path = format!("{folder}/post/SKILL.md");
+        project.write("skills/.skillignore", "wip/\n").write(&path, skill("post", "") + "PRIVATE");
+        commit_on(&project, "2020-03-01");
+        commit_on(project.edit(&path, "PRIVATE", ""), "2020-04-01");
+        project.git(&format!("mv {}", moves[0].replace("FOLDER", folder))).ok();
+        if !is_one_commit {
+            commit_on(&project, "2020-05-01");
+        }
+        project.git(&format!("mv {}", moves[1].replace("FOLDER", folder))).ok();
+        commit_on(project.write("skillsite.toml", "source = 'new'"), "2020-06-01");
+
+        let run = project.run("init --history").ok().never_says(&format!("back to ./{folder}"));
+        project.holds_nowhere("new/.releases", "PRIVATE");
+        // Of two folders that are merged at once, either may have been the private one.
+        if is_one_commit && folder == "internal" {
+            run.says("skipped what mail was outside the source");
+        } else {
+            assert_eq!(releases(&project, "mail"), BOTH, "{folder} {moves:?}");
+        }
+    }
+}
+
+#[test]
 fn a_namesake_that_stays_in_the_old_source_gives_no_past() {
     let project = with_mail_in("skills/mail");
     commit_on(project.edit("skills/notes/SKILL.md", "\n---\n", "\n---\nPRIVATE"), "2020-03-01");

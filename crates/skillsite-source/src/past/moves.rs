@@ -16,11 +16,15 @@ use crate::{
 };
 
 /// The time that a main file spent under one path.
-struct Stay {
+#[derive(Clone)]
+pub(super) struct Stay {
     /// The id that its skill has today.
-    id: SkillId,
-    /// The folder that served as its source, from the top of the work tree.
+    pub(super) id: SkillId,
+    /// The folder from which it is read, from the top of the work tree.
     folder: String,
+    /// The folder to which it then went, if it and all that came with it were from this one.
+    /// Otherwise nothing shows that this one was a source.
+    pub(super) next_folder: Option<String>,
     /// The positions of the revisions.
     during: Range<usize>,
 }
@@ -32,37 +36,49 @@ pub(super) struct Moves(HashMap<String, Vec<Stay>>);
 impl Moves {
     /// Goes back from the skills in the folder `source`, through the renames before each revision.
     pub(super) fn new(source: &str, today: &[Arc<WorkingSkill>], renames: &[Vec<Rename>]) -> Self {
-        // For each path that is being followed: its skill, and the position at which it left.
-        let mut followed: HashMap<String, (&WorkingSkill, usize)> = HashMap::new();
+        // The stays whose start has not been reached yet.
+        let mut followed: HashMap<String, Stay> = HashMap::new();
         for skill in today {
-            followed.insert(join_path(source, &skill.file.path), (skill, renames.len()));
+            let (id, folder) = (skill.id.clone(), source.to_owned());
+            let stay = Stay { id, folder, next_folder: None, during: 0..renames.len() };
+            followed.insert(join_path(source, &skill.file.path), stay);
         }
         let mut moves = Self::default();
         for (position, renames) in renames.iter().enumerate().rev() {
+            // By the folder that they came to.
+            let mut arrivals: HashMap<String, Vec<(String, Stay)>> = HashMap::new();
             for Rename { from, to } in renames {
                 // A skill that has the old path today came to it later.
-                if let Some((other, end)) = followed.remove(from) {
-                    moves.add(source, from, other, position..end);
+                if let Some(other) = followed.remove(from) {
+                    moves.add(from, other, position);
                 }
-                if let Some((skill, end)) = followed.remove(to) {
-                    moves.add(source, to, skill, position..end);
-                    followed.insert(from.clone(), (skill, position));
+                let Some(stay) = followed.remove(to) else { continue };
+                let folder = folder_of(from, to, &stay.folder, source).to_owned();
+                let before = Stay { folder, during: 0..position, ..stay.clone() };
+                if before.folder == stay.folder || before.folder == source {
+                    followed.insert(from.clone(), before);
+                } else {
+                    arrivals.entry(stay.folder.clone()).or_default().push((from.clone(), before));
                 }
+                moves.add(to, stay, position);
+            }
+            for (destination, mut stays) in arrivals {
+                link_to(&destination, &mut stays);
+                followed.extend(stays);
             }
         }
-        for (path, (skill, end)) in followed {
-            moves.add(source, &path, skill, 0..end);
+        for (path, stay) in followed {
+            moves.add(&path, stay, 0);
         }
         moves
     }
 
-    fn add(&mut self, source: &str, path: &str, skill: &WorkingSkill, during: Range<usize>) {
-        let folder = source_of(path, source, &skill.file.path).to_owned();
-        let stay = Stay { id: skill.id.clone(), folder, during };
+    fn add(&mut self, path: &str, mut stay: Stay, start: usize) {
+        stay.during.start = start;
         self.0.entry(path.to_owned()).or_default().push(stay);
     }
 
-    /// The folders that served as a source, each with the position from which it no longer did.
+    /// The folders that held a skill, each with the position from which it no longer did.
     pub(super) fn folders(&self) -> BTreeMap<&str, usize> {
         let mut folders = BTreeMap::new();
         for stay in self.0.values().flatten() {
@@ -72,25 +88,40 @@ impl Moves {
         folders
     }
 
-    /// Today's id of the skill whose main file had that path in that folder, at that position.
-    pub(super) fn owner(&self, folder: &str, path: &str, position: usize) -> Option<&SkillId> {
+    /// The stay of the main file that had that path in that folder, at that position.
+    pub(super) fn stay(&self, folder: &str, path: &str, position: usize) -> Option<&Stay> {
         let mut stays = self.0.get(&join_path(folder, path))?.iter();
-        let stay = stays.find(|stay| stay.folder == folder && stay.during.contains(&position))?;
-        Some(&stay.id)
+        stays.find(|stay| stay.folder == folder && stay.during.contains(&position))
     }
 }
 
-/// The folder from which to read the main file at `path`, which today is `today` in `source`.
-fn source_of<'a>(path: &'a str, source: &'a str, today: &str) -> &'a str {
-    if Path::new(path).starts_with(source) {
-        return source;
+/// The folder from which to read the main file at `from`, which then became `to` in `next_folder`.
+fn folder_of<'a>(from: &'a str, to: &str, next_folder: &'a str, source: &'a str) -> &'a str {
+    for known in [source, next_folder] {
+        if Path::new(from).starts_with(known) {
+            return known;
+        }
     }
-    // The source was moved as a whole.
-    if let Some(folder) = format!("/{path}").strip_suffix(&format!("/{today}")) {
-        return &path[..folder.len().saturating_sub(1)];
+    // The folder was moved as a whole.
+    if let Some(folder) = format!("/{from}").strip_suffix(&to[next_folder.len()..]) {
+        return &from[..folder.len().saturating_sub(1)];
     }
-    match split_path(path) {
+    match split_path(from) {
         (folder, name) if name.eq_ignore_ascii_case(SKILL_FILE) => split_path(folder).0,
         (folder, _) => folder,
+    }
+}
+
+/// Takes the stays that one revision ended with a move to `destination`. If one of their folders
+/// holds the others, all are read from that one, so that its exclusions count.
+fn link_to(destination: &str, stays: &mut [(String, Stay)]) {
+    let folders = || stays.iter().map(|(_, stay)| stay.folder.as_str());
+    let outermost = folders().min_by_key(|folder| folder.len()).unwrap_or_default().to_owned();
+    let holds_all = folders().all(|folder| Path::new(folder).starts_with(&outermost));
+    for (_, stay) in stays {
+        stay.next_folder = holds_all.then(|| destination.to_owned());
+        if holds_all {
+            stay.folder.clone_from(&outermost);
+        }
     }
 }

@@ -12,7 +12,7 @@ use skillsite_model::{Date, SkillId};
 use tempfile::TempDir;
 
 use super::{
-    moves::Moves,
+    moves::{Moves, Stay},
     place::Place,
     reader::Reader,
     renames,
@@ -96,7 +96,7 @@ impl Past {
         let mut replay = Replay {
             current,
             earlier,
-            earlier_sources: BTreeSet::new(),
+            origins: HashMap::new(),
             moves,
             options,
             timeline: Timeline::new(&today.skills),
@@ -111,7 +111,8 @@ impl Past {
         }
         let (mut steps, skipped) = replay.timeline.finish(&today.skills);
         drop_private_files(&mut steps, &today.skills, &mut private)?;
-        Ok(Self { steps, skipped, earlier_sources: replay.earlier_sources, _scratch: scratch })
+        let earlier_sources = replay.origins.into_values().flatten().collect();
+        Ok(Self { steps, skipped, earlier_sources, _scratch: scratch })
     }
 }
 
@@ -120,8 +121,8 @@ struct Replay<'a> {
     current: Place,
     /// The folders from which skills were moved into it.
     earlier: Vec<Place>,
-    /// Those of them that served as the source.
-    earlier_sources: BTreeSet<String>,
+    /// Those of them that served as the source, for each skill.
+    origins: HashMap<SkillId, BTreeSet<String>>,
     moves: Moves,
     options: &'a Options,
     timeline: Timeline,
@@ -135,7 +136,7 @@ impl Replay<'_> {
         position: usize,
         revision: &Revision,
     ) -> io::Result<Option<(Source, HashSet<String>)>> {
-        let Self { current, earlier, earlier_sources, moves, options, timeline } = self;
+        let Self { current, earlier, origins, moves, options, timeline } = self;
         earlier.retain(|place| !place.is_finished());
         let changes = current.next_changes();
         let earlier_changes: Vec<_> = earlier.iter_mut().map(Place::next_changes).collect();
@@ -144,26 +145,40 @@ impl Replay<'_> {
         }
 
         let (mut source, mut read_anew) = current.read(&changes, options, &timeline.ids)?;
-        timeline
-            .note_other_ids(revision, &source, |path| moves.owner(&current.folder, path, position));
-        // Another folder can have been the source only while this one had no skills.
-        let is_in_use = !source.skills.is_empty();
+        let stay = |folder: &str, path: &str| moves.stay(folder, path, position);
+        timeline.note_other_ids(revision, &source, |path| Some(&stay(&current.folder, path)?.id));
+
+        let mut others = Vec::new();
+        let mut in_use = HashSet::new();
         for (place, changes) in earlier.iter_mut().zip(earlier_changes) {
             let (other, other_read_anew) = place.read(&changes, options, &timeline.ids)?;
-            let owner = |path: &str| moves.owner(&place.folder, path, position);
-            timeline.note_other_ids(revision, &other, owner);
-            if is_in_use {
-                for skill in &other.skills {
-                    if owner(&skill.file.path) == Some(&skill.id) {
-                        timeline.note_outside(revision, &skill.id);
+            let folder = place.folder.as_str();
+            timeline.note_other_ids(revision, &other, |path| Some(&stay(folder, path)?.id));
+            if !other.skills.is_empty() {
+                in_use.insert(folder);
+            }
+            others.push((folder, other, other_read_anew));
+        }
+
+        // A folder can have been the source only until a later one had skills.
+        let has_own_skills = !source.skills.is_empty();
+        let is_in_source = |stay: &Stay| {
+            !has_own_skills && stay.next_folder.as_deref().is_some_and(|it| !in_use.contains(it))
+        };
+        for (folder, other, other_read_anew) in others {
+            for skill in &other.skills {
+                match stay(folder, &skill.file.path) {
+                    Some(stay) if is_in_source(stay) => {
+                        origins.entry(stay.id.clone()).or_default().insert(folder.to_owned());
                     }
+                    Some(stay) => {
+                        origins.remove(&stay.id);
+                        timeline.note_outside(revision, &stay.id);
+                    }
+                    None => {}
                 }
-                continue;
             }
-            if other.skills.iter().any(|skill| owner(&skill.file.path).is_some()) {
-                earlier_sources.insert(place.folder.clone());
-            }
-            join(&mut source, other, |path| owner(path).is_some());
+            join(&mut source, other, |path| stay(folder, path).is_some_and(is_in_source));
             read_anew.extend(other_read_anew);
         }
         Ok(Some((source, read_anew)))

@@ -27,8 +27,8 @@ pub enum Skipped {
     Invalid(Revision, Box<Diagnostic>),
     /// All that a skill was before this revision deleted it. What later took its id may be another.
     Deleted(Revision, SkillId),
-    /// What a skill was, up to this revision, outside a source that had other skills. It may have
-    /// been kept there so as not to be published.
+    /// What a skill was, up to this revision, outside the source. It may have been kept there so as
+    /// not to be published.
     Outside(Revision, SkillId),
     /// All that a skill was under another id. Its users would have known it by that one.
     Renamed {
@@ -48,7 +48,7 @@ struct Track {
     digests: Vec<Digest>,
     /// The revision since which it has been missing.
     deleted_by: Option<Revision>,
-    /// The steps before this one are of a skill that was deleted.
+    /// The steps before this one are of a skill that was deleted, or kept out of the source.
     first_step: usize,
 }
 
@@ -108,8 +108,9 @@ impl Timeline {
         }
     }
 
-    /// Notes that a skill lay in another folder, beside a source that had skills.
+    /// Notes that a skill lay outside the source, which ends any past that it had.
     pub(super) fn note_outside(&mut self, revision: &Revision, id: &SkillId) {
+        self.tracks.insert(id.clone(), Track { first_step: self.steps.len(), ..Track::default() });
         self.outside.insert(id.clone(), revision.clone());
     }
 
