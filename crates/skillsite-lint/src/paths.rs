@@ -5,12 +5,12 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 use skillsite_model::link::resolve;
 use skillsite_model::text::shorten;
-use skillsite_source::{SourceFile, fenced_blocks};
+use skillsite_source::SourceFile;
 
 use super::{
     Audience, Findings, Lint, Subject, advice,
     language::{Pattern, pattern},
-    subject::markdown_part,
+    subject::markdown,
 };
 
 pub(super) static LINTS: &[Lint] = &[
@@ -82,36 +82,22 @@ fn plugin_paths_in(page: &SourceFile, subject: &Subject, found: &mut Findings) {
 
 fn missing_file(subject: &Subject, found: &mut Findings) {
     let body = subject.skill.body();
-    // Parsing is costly, so it is kept to the few stretches that have something to complain of.
-    // A fence that is not indented ends every list and quote, so what follows it reads the same alone.
-    let mut start = 0;
-    for block in fenced_blocks(body) {
-        if body[block.start..].starts_with(['`', '~']) {
-            missing_files_in(start..block.start, subject, found);
-            start = block.end;
-        }
-    }
-    missing_files_in(start..body.len(), subject, found);
-}
-
-/// `stretch` is a part of the body.
-fn missing_files_in(stretch: Range<usize>, subject: &Subject, found: &mut Findings) {
-    let text = &subject.skill.body()[stretch.clone()];
-    if !text.split('`').any(|code| problem(subject, code.trim()).is_some()) {
+    // Parsing is costly, and few skills have anything to complain of.
+    let Some(last) = body.rsplit('`').find(|code| problem(subject, code.trim()).is_some()) else {
         return;
-    }
-    let body_start = subject.skill.body_start();
+    };
+    let last_start = last.as_ptr().addr() - body.as_ptr().addr();
+    let start = subject.skill.body_start();
     let mut is_in_link = false;
-    for (event, span) in markdown_part(text) {
+    for (event, span) in markdown(body).take_while(|(_, span)| span.start <= last_start) {
         match event {
             Event::Start(Tag::Link { .. }) => is_in_link = true,
             Event::End(TagEnd::Link) => is_in_link = false,
             Event::Code(code) if !is_in_link && !found.is_full() => {
-                let span = stretch.start + span.start..stretch.start + span.end;
                 if let Some(message) = problem(subject, &code)
                     && !is_excused(subject, &code, span.clone())
                 {
-                    found.at(body_start + span.start..body_start + span.end, message);
+                    found.at(start + span.start..start + span.end, message);
                 }
             }
             _ => {}

@@ -16,8 +16,6 @@ pub(super) const OUTPUTS: &[&str] = table::OUTPUTS.keys;
 /// The fields whose every value tells an agent what to do.
 const INSTRUCTIONS: [&str; 3] = ["steps", "failure_modes", "error_codes"];
 
-const EXTENSIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES);
-
 /// A larger Markdown file is data rather than a page.
 const MAX_PAGE_BYTES: u64 = 1 << 20;
 
@@ -218,13 +216,7 @@ fn each_scalar(node: &Node, key: &str, visit: &mut impl FnMut(&str, &Node)) {
 }
 
 pub(super) fn markdown(body: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    Parser::new_ext(body, EXTENSIONS).into_offset_iter()
-}
-
-/// The same for a part of a body. Any reference counts as a link, since the rest may define it.
-pub(super) fn markdown_part(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    let defined = |_| Some(("".into(), "".into()));
-    Parser::new_with_broken_link_callback(text, EXTENSIONS, Some(defined)).into_offset_iter()
+    Parser::new_ext(body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter()
 }
 
 /// Each run of the body's own words. Code blocks, quotations and headings instruct nobody.

@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use crate::{Diagnostic, SourceFile, fences::fenced_blocks, rules};
+use pulldown_cmark::{Event, Parser, Tag};
+
+use crate::{Diagnostic, SourceFile, rules};
 
 const OPENING: &str = "<<<<<<< ";
 const CLOSING: &str = ">>>>>>> ";
@@ -60,7 +62,7 @@ fn find_git_conflict(file: &SourceFile) -> Option<Range<usize>> {
     // Elsewhere a row of tildes underlines a title, and backticks stand in a program's strings.
     let extension = file.path.rsplit('.').next().unwrap_or_default();
     let has_fences = FENCED_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it));
-    let fenced = if has_fences { fenced_blocks(text) } else { Vec::new() };
+    let fenced = if has_fences { code_blocks(text) } else { Vec::new() };
     let is_fenced = |at: usize| {
         let next = fenced.partition_point(|block| block.end <= at);
         fenced.get(next).is_some_and(|block| block.contains(&at))
@@ -77,6 +79,12 @@ fn find_git_conflict(file: &SourceFile) -> Option<Range<usize>> {
         start = end;
     }
     None
+}
+
+fn code_blocks(markdown: &str) -> Vec<Range<usize>> {
+    let events = Parser::new(markdown).into_offset_iter();
+    let blocks = events.filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))));
+    blocks.map(|(_, span)| span).collect()
 }
 
 /// Prompts ask for edits in a form that borrows the markers, with these labels.
@@ -98,6 +106,9 @@ mod tests {
             (format!("- ```sh\n  ls\n  ```\n```a``` b\n{conflict}"), true),
             (format!("````text\n{conflict}````\n"), false),
             (format!("~~~\n{conflict}~~~\n{conflict}"), true),
+            (format!("```diff\n+```\n```\n{conflict}"), true),
+            (format!("```md\n- Run:\n    ```\n```\n{conflict}"), true),
+            (format!("- Run:\n  ```sh\n{conflict}  ```\n"), true),
             (conflict.replace("HEAD", "SEARCH"), false),
             (format!("<<<{OPENING}request\nGET /\n>>>{CLOSING}response\n"), false),
             (format!("Look for `{OPENING}HEAD` and\n{CLOSING}topic"), false),

@@ -7,7 +7,6 @@ pub mod conflict;
 pub mod diagnostic;
 mod dialect;
 pub mod disk;
-mod fences;
 mod fields;
 mod folder;
 pub mod header;
@@ -30,7 +29,6 @@ pub mod yaml;
 pub use diagnostic::{Diagnostic, Level, MAX_FINDINGS, Policy, Rule, Strictness};
 pub use dialect::Dialect;
 pub use disk::edit_file;
-pub use fences::fenced_blocks;
 pub use fields::{schema::named_type, table};
 pub use folder::{
     BundledFile, Draft, IMPORT_RECORD, LEDGER_FOLDER, OPENAPI_RECORD, SETTINGS_FILE, control_files,

@@ -143,6 +143,9 @@ fn a_missing_file_is_found_between_fences_and_never_within_them() {
     for (body, line) in [
         (format!("```sh\nls\n```\n\nSee {PATH}.\n\n~~~\nls\n~~~"), 5),
         (format!("````md\n```\n````\nSee {PATH}."), 4),
+        (format!("```md\n1. Run:\n    ```\n```\nSee {PATH}."), 5),
+        (format!("```diff\n+```\n```\nSee {PATH}."), 4),
+        (format!("<!--\n```\n-->\n\nSee {PATH}."), 5),
         (format!("\n10. Run:\n\n    ```\n    ls\n    ```\n\n    See {PATH}."), 8),
     ] {
         project.skill_with_body("a", &body);
@@ -152,6 +155,7 @@ fn a_missing_file_is_found_between_fences_and_never_within_them() {
     for body in [
         format!("```md\nSee {PATH}.\n```"),
         format!("````md\n```\nSee {PATH}.\n````"),
+        format!("```md\n1. Run:\n    ```sh\n    ls\n    ```\n2. See {PATH}.\n```"),
         format!("- Write:\n  ~~~\n  See {PATH}.\n  ~~~"),
         format!("See [{PATH}][api].\n\n```\nls\n```\n\n[api]: https://example.com/api"),
     ] {
