@@ -54,7 +54,11 @@ pub(super) struct Links<'a> {
 impl Links<'_> {
     /// `None` for an address that is to be shown as text.
     pub(super) fn resolve<'b>(&self, address: &'b str) -> Option<Target<'b>> {
-        if address.starts_with('#') || is_on_the_web(address) {
+        // Anchors are in lower case, and GitHub finds them in any.
+        if address.starts_with('#') {
+            return Some(Target::Elsewhere(address.to_lowercase().into()));
+        }
+        if is_on_the_web(address) {
             return Some(Target::Elsewhere(address.into()));
         }
         let (path, fragment) = link::split(address);

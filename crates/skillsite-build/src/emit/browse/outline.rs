@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark_escape::escape_html;
+use unicode_normalization::char::is_combining_mark;
 
 #[derive(Default)]
 pub(super) struct Outline {
@@ -37,6 +38,7 @@ impl Outline {
             match c {
                 ' ' | '-' => anchor.push('-'),
                 _ if c == '_' || c.is_alphanumeric() => anchor.push(c.to_ascii_lowercase()),
+                _ if !c.is_ascii() && is_combining_mark(c) => anchor.push(c),
                 _ => {}
             }
         }
@@ -87,5 +89,6 @@ mod tests {
             titles.map(|title| outline.anchor(title)),
             ["qa-a_b", "use", "use-1", "use-1-1", "use-2", "使用-说明", "section"]
         );
+        assert_eq!(outline.anchor("हिन्दी भाषा"), "हिन्दी-भाषा");
     }
 }
