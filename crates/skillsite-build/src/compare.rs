@@ -13,7 +13,13 @@ use skillsite_model::{
     Sha256, SkillId, Status, Version, VersionEntry, VersionList, layout::DistPath,
 };
 
-use crate::{emit::Site, options::Options, pipeline::Pipeline, published, writer::Output};
+use crate::{
+    emit::{self, Site, ecosystem::AllArchives},
+    options::Options,
+    pipeline::Pipeline,
+    published,
+    writer::Output,
+};
 
 /// One way in which a site is not what the ledger says.
 #[derive(Debug, thiserror::Error)]
@@ -44,7 +50,11 @@ pub fn differences(
 ) -> io::Result<Vec<Difference>> {
     let mut found = compare_lists(catalog, options, lists);
 
-    let pipeline = Pipeline::new(Site { catalog, options });
+    let site = Site { catalog, options };
+    let mut emitters = emit::all(site);
+    // Which versions got a zip depends on the build's base URL, and on which were the latest then.
+    emitters.push(Box::new(AllArchives));
+    let pipeline = Pipeline::of(site, emitters);
     let skills: Vec<&[CatalogVersion]> = catalog.skills().collect();
     let mut sent_by_skill: BTreeMap<&str, Vec<SentFile>> = BTreeMap::new();
     for (path, hash) in sent {

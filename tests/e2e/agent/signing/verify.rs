@@ -10,7 +10,12 @@ fn a_sound_site_passes_on_a_host_on_a_server_and_in_a_folder() {
     project.write("skills/chart/.hidden/_notes.md", "Notes.");
     release_chart(&project, "3.0.0");
     project.ok("retire chart@1.0.0").ok("retire report").remove("skills/report");
-    for (build, signature) in [("build", "not signed"), ("build --sign key", "signed by")] {
+    project.skill("plain", "").ok("release");
+    for (build, signature) in [
+        ("build", "not signed"),
+        ("build --base-url https://skills.example", "not signed"),
+        ("build --sign key", "signed by"),
+    ] {
         project.remove("dist").ok(build);
         let server = project.serve("");
         for site in ["dist".to_owned(), host.url(), server.url()] {

@@ -9,7 +9,11 @@ use std::io::{self, Cursor, Write};
 use skillsite_model::{Sha256, discovery::MAX_ARCHIVE_BYTES, layout};
 use zip::{CompressionMethod, DateTime, System, ZipWriter, write::SimpleFileOptions};
 
-use crate::{emit::Listed, published::PublishedVersion, writer::Output};
+use crate::{
+    emit::{Emitter, Listed},
+    published::PublishedVersion,
+    writer::Output,
+};
 
 /// Room for a file's two headers.
 const BYTES_PER_ENTRY: usize = 256;
@@ -18,6 +22,15 @@ const BYTES_PER_ENTRY: usize = 256;
 pub(super) struct Archive {
     pub(super) path: String,
     pub(super) sha256: Sha256,
+}
+
+/// Puts a zip of every version, be it needed or not.
+pub(crate) struct AllArchives;
+
+impl Emitter for AllArchives {
+    fn version(&self, version: &PublishedVersion, output: &Output) -> io::Result<()> {
+        put(version, output).map(drop)
+    }
 }
 
 /// The zip that was put for a skill's latest version.

@@ -11,6 +11,7 @@ pub(super) mod marketplace_names;
 mod schemas;
 mod spare_copies;
 
+pub(crate) use archive::AllArchives;
 pub use marketplace_names::MarketplaceName;
 use skillsite_model::ManifestFiles;
 
