@@ -41,6 +41,13 @@ fn a_file_of_an_unchanged_skill_is_mended() {
 }
 
 #[test]
+fn a_build_with_nothing_to_do_leaves_the_folder_untouched() {
+    let project = six_skills();
+    let modified = || project.ok("build").path("dist").metadata().unwrap().modified().unwrap();
+    assert_eq!(modified(), modified());
+}
+
+#[test]
 fn a_listing_that_was_edited_to_the_same_size_is_named_and_mended() {
     let project = six_skills();
     project.ok("build");

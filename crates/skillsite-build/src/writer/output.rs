@@ -70,12 +70,12 @@ impl<'a> Output<'a> {
         self.put_streamed(path, |stream| Ok(serde_json::to_writer(stream, value)?))
     }
 
-    /// For a file that grows with the site, and so is never held whole. It is staged as it is made,
-    /// and dropped if dist turns out to have it already.
+    /// For a file that grows with the site, and so is never held whole. `write` may run twice: to
+    /// see whether dist has the file already, and then to stage it.
     pub(crate) fn put_streamed(
         &self,
         path: String,
-        write: impl FnOnce(&mut Stream) -> io::Result<()>,
+        write: impl Fn(&mut Stream) -> io::Result<()>,
     ) -> io::Result<()> {
         let Some(dist) = self.dist else {
             let mut bytes = Vec::new();
@@ -83,16 +83,20 @@ impl<'a> Output<'a> {
             return self.add(path, &bytes, entry, false);
         };
         let path = RelativePath::try_from(path).map_err(io::Error::other)?;
+        if dist.root.join(&path).exists() {
+            let entry = stream_to(&mut io::sink(), &write)?;
+            if dist.holds(&path, Wanted { entry, executable: false, bytes: None }) {
+                lock(&self.part).files.push((path, entry));
+                return Ok(());
+            }
+        }
         let entry = match dist.mode {
             Mode::Write => dist.stage(&path, false, |file| stream_to(file, write))?,
             Mode::Check => stream_to(&mut io::sink(), write)?,
         };
-        if !dist.holds(&path, Wanted { entry, executable: false, bytes: None }) {
-            lock(&self.part).changed.push(path.clone());
-        } else if dist.mode == Mode::Write {
-            fs_err::remove_file(dist.staging.join(&path))?;
-        }
-        lock(&self.part).files.push((path, entry));
+        let mut part = lock(&self.part);
+        part.changed.push(path.clone());
+        part.files.push((path, entry));
         Ok(())
     }
 
