@@ -67,7 +67,8 @@ fn a_range_or_another_site_passes_over_the_lock() {
 fn no_other_version_stands_in_for_a_retired_one_or_for_a_broken_lock() {
     let project = site();
     project.ok("install dist ask@1.0.0").ok("retire ask@1.0.0").ok("build");
-    project.run("call dist ask --dry-run").fails().says("retired").says("1.2.0");
+    let run = project.run("call dist ask --dry-run").fails().says("retired").says("1.2.0");
+    run.says("the version in skillsite.lock");
     let listing = Session::start(&project, &["dist"]).ask("skills/list", json!({}));
     assert_eq!(listing["result"]["skills"][0]["uri"], "skill://report/SKILL.md");
 

@@ -7,7 +7,8 @@ use super::{
     release::Release,
 };
 use crate::{
-    DIST_FORMAT, Date, Index, Problem, ProblemCode, Range, SkillId, VersionEntry, VersionList,
+    DIST_FORMAT, Date, Index, Problem, ProblemCode, Range, SkillId, Version, VersionEntry,
+    VersionList,
     search::{DEFAULT_LIMIT, MAX_LIMIT, SearchAnswer},
 };
 
@@ -81,10 +82,11 @@ pub fn load<'r, R: Registry + ?Sized>(
     range: Option<&str>,
 ) -> Result<Release<'r>, R::Error> {
     let locked = if range.is_none() { registry.locked_version(&list.id)? } else { None };
-    let locked = locked.as_ref().map(Range::exactly);
-    let range = range.or(locked.as_ref().map(Range::as_str));
     let load_from = |list: &VersionList| -> Result<Release<'r>, R::Error> {
-        let entry = resolve::<R::Error>(list, range, registry.today())?;
+        let entry = match &locked {
+            Some(version) => resolve_locked::<R::Error>(list, version, registry.today())?,
+            None => resolve::<R::Error>(list, range, registry.today())?,
+        };
         Release::fetch(registry, &list.id, entry)
     };
     let error = match load_from(list) {
@@ -95,6 +97,19 @@ pub fn load<'r, R: Registry + ?Sized>(
         Some(fresh) => load_from(&fresh),
         None => Err(error),
     }
+}
+
+/// Nobody named this version, so a refusal says where it came from.
+fn resolve_locked<'a, E: From<Problem>>(
+    list: &'a VersionList,
+    version: &Version,
+    today: Date,
+) -> Result<&'a VersionEntry, E> {
+    resolve(list, Some(Range::exactly(version).as_str()), today).map_err(|problem: Problem| {
+        let detail = format!("{} It is the version in skillsite.lock.", problem.detail);
+        let hint = format!("{} `skillsite install --update` renews the lock.", problem.hint);
+        Problem { detail, hint, ..problem }.into()
+    })
 }
 
 /// The index, cut to the skills that have all these tags.
