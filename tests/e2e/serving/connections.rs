@@ -1,7 +1,7 @@
 //! Simple `GET`s are answered by a loop of our own, and all else by hyper. No client can tell.
 
 use std::{
-    io::{Read, Write},
+    io::{BufRead, Read, Write},
     net::Shutdown,
 };
 
@@ -83,6 +83,37 @@ fn any_request_may_follow_a_simple_one() {
         let last = connection.request("GET", DOCUMENT, &[("connection", "close")], b"");
         assert_eq!(last.is(200).body, document);
         assert_eq!(connection.stream.read(&mut [0]).unwrap(), 0);
+    }
+}
+
+#[test]
+fn http2_starts_only_with_a_connection() {
+    let project = site_with_two_majors();
+    let server = project.serve("");
+    let mut connection = server.connect();
+    connection.request("GET", DOCUMENT, &[], b"").is(200);
+    connection.stream.get_mut().write_all(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n").unwrap();
+    let mut answer = Vec::new();
+    let _ = connection.stream.read_to_end(&mut answer);
+    assert!(answer.is_empty() || answer.starts_with(b"HTTP/1.1 4"), "{answer:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_stops_does_not_reset_a_connection_with_unread_requests() {
+    let (project, bytes) = site_with_a_large_file();
+    for header in ["", "content-length: 0\r\n"] {
+        let mut server = project.serve("");
+        let mut busy = server.connect();
+        write!(busy.stream.get_mut(), "GET /{LARGE} HTTP/1.1\r\n{header}\r\n").unwrap();
+        busy.stream.fill_buf().unwrap();
+        let requests = "GET /healthz HTTP/1.1\r\n\r\n".repeat(2000);
+        busy.stream.get_mut().write_all(requests.as_bytes()).unwrap();
+        super::signal(&server, "TERM");
+        assert!(busy.response("GET").is(200).body == bytes);
+        busy.stream.read_to_end(&mut Vec::new()).unwrap();
+        drop(busy);
+        assert!(server.process.wait().unwrap().success());
     }
 }
 

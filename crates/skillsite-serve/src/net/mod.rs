@@ -70,8 +70,6 @@ pub(crate) async fn serve<H: Handler>(
     service: H,
     stop: impl Future<Output = Duration>,
 ) {
-    let protocols = protocols(timeout);
-    let protocols = Arc::new(if H::IS_SLOW { protocols.http1_only() } else { protocols });
     let mut connections = Connections::new(capacity, timeout);
     let mut sweeps = time::interval((timeout / 4).clamp(PAUSE, Duration::from_secs(1)));
     let mut stop = pin!(stop);
@@ -84,8 +82,7 @@ pub(crate) async fn serve<H: Handler>(
                     // A stream that refuses the option is only slower.
                     let _ = stream.set_nodelay(true);
                     let (activity, peer) = (Arc::<Activity>::default(), peer.ip().to_canonical());
-                    let (protocols, service) = (protocols.clone(), service.clone());
-                    let task = converse(protocols, stream, activity.clone(), service, peer);
+                    let task = converse(stream, activity.clone(), service.clone(), peer, timeout);
                     connections.add(tokio::spawn(task), activity);
                 }
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
@@ -115,20 +112,22 @@ fn protocols(timeout: Duration) -> Builder<Streams> {
 }
 
 async fn converse<H: Handler>(
-    protocols: Arc<Builder<Streams>>,
     stream: TcpStream,
     activity: Arc<Activity>,
     service: H,
     peer: IpAddr,
+    timeout: Duration,
 ) {
     let mut socket = Socket::new(stream, activity.clone());
-    // A broken connection is its client's affair, here and below.
+    let mut may_be_http2 = false;
     if !H::IS_SLOW {
-        let end = simple::answer_all(&mut socket, &activity, &service, peer).await;
-        if !end.is_ok_and(|end| end == End::OtherRequest) {
-            return;
+        match simple::answer_all(&mut socket, &activity, &service, peer).await {
+            Ok(End::OtherRequest { is_first }) => may_be_http2 = is_first,
+            // A broken connection is its client's affair, here and below.
+            Ok(End::Closed) | Err(_) => return,
         }
     }
+    let protocols = if may_be_http2 { protocols(timeout) } else { protocols(timeout).http1_only() };
     let service = service_fn(|request| {
         let service = service.clone();
         let work = H::IS_SLOW.then(|| Work::begin(activity.clone()));

@@ -118,22 +118,22 @@ impl AsyncWrite for Socket {
         Poll::Ready(Ok(()))
     }
 
-    /// Closing on a client that is still sending resets the connection, and the refusal that was
-    /// just written would be lost. So the rest is read and thrown away, until the timeout.
+    /// Closing on unread bytes, or on a client that is still sending, resets the connection, and the
+    /// answer that was just written would be lost. So the rest is thrown away, until the timeout.
     fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
         if !self.is_shut_down {
             ready!(Pin::new(&mut self.stream).poll_shutdown(cx))?;
             self.is_shut_down = true;
         }
-        while self.fixer.is_mid_request() {
+        loop {
             self.activity.note_waiting();
             let mut scrap = [0; 8192];
             let mut scrap = ReadBuf::new(&mut scrap);
-            ready!(self.as_mut().poll_read(cx, &mut scrap))?;
-            if scrap.filled().is_empty() {
-                break;
+            match self.as_mut().poll_read(cx, &mut scrap)? {
+                Poll::Pending if self.fixer.is_mid_request() => return Poll::Pending,
+                Poll::Ready(()) if !scrap.filled().is_empty() => {}
+                _ => return Poll::Ready(Ok(())),
             }
         }
-        Poll::Ready(Ok(()))
     }
 }

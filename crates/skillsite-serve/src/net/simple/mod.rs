@@ -9,6 +9,8 @@ mod response;
 
 use std::{future::poll_fn, io, net::IpAddr, task::Poll};
 
+use tokio::io::AsyncWriteExt;
+
 use self::response::{Persistence, ResponseWriter};
 use super::{connections::Activity, handler::Handler, socket::Socket};
 
@@ -16,12 +18,11 @@ use super::{connections::Activity, handler::Handler, socket::Socket};
 const READ_BYTES: usize = 4 << 10;
 
 /// Why the loop ended.
-#[derive(PartialEq)]
 pub(super) enum End {
     /// The client or the server is closing the connection.
     Closed,
     /// The socket's next bytes start a request that is not simple.
-    OtherRequest,
+    OtherRequest { is_first: bool },
 }
 
 pub(super) async fn answer_all(
@@ -32,6 +33,7 @@ pub(super) async fn answer_all(
 ) -> io::Result<End> {
     let mut buffer = vec![0; READ_BYTES];
     let mut writer = ResponseWriter::default();
+    let mut is_first = true;
     loop {
         let length = read(socket, activity, &mut buffer).await?;
         if length == 0 {
@@ -39,12 +41,14 @@ pub(super) async fn answer_all(
         }
         let Some(request) = request::parse(&buffer[..length]) else {
             socket.put_back(&buffer[..length]);
-            return Ok(End::OtherRequest);
+            return Ok(End::OtherRequest { is_first });
         };
+        is_first = false;
         activity.note_waiting();
         let response = handler.answer(request, peer).await;
         if activity.is_closing() {
             writer.write(socket, response, Persistence::Close).await?;
+            socket.shutdown().await?;
             return Ok(End::Closed);
         }
         writer.write(socket, response, Persistence::KeepAlive).await?;
