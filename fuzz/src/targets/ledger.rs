@@ -126,7 +126,7 @@ fn load(root: &Path) -> Option<Ledger> {
 fn outline(catalog: &Catalog) -> Vec<String> {
     let mut lines = vec![format!("{:?} {:?}", catalog.states, catalog.diagnostics)];
     for it in &catalog.versions {
-        let document = it.document.as_ref().map(|document| document.json.get());
+        let document = it.released_document().ok().flatten().map(|document| document.json);
         let facts = (&it.id, &it.version, it.digest, &it.lifecycle, &it.changes, document);
         lines.push(format!("{facts:?}"));
     }
