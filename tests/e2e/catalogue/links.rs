@@ -36,6 +36,8 @@ fn a_relative_link_leads_to_what_is_published_or_is_text() {
         ("[a](./docs/a%20b%23.md?x#top)", r#"<a href="FILES/docs/a%20b%23.md#top">a</a>"#),
         ("[a](docs/../docs.md 'T')", r#"<a href="FILES/docs.md" title="T">a</a>"#),
         ("[a](#Setup)", r##"<a href="#setup">a</a>"##),
+        ("[a](../other/SKILL.md#Setup)", r#"<a href="../other/#setup">a</a>"#),
+        ("[a](docs.md#L10)", r#"<a href="FILES/docs.md#L10">a</a>"#),
         ("[a](skill.md)", r#"<a href="FILES/SKILL.md">a</a>"#),
         ("[a](SKILL.md#use)", r##"<a href="#use">a</a>"##),
         ("[a](docs/)", r##"<a href="#skill.files">a</a>"##),

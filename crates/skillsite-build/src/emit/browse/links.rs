@@ -54,21 +54,25 @@ pub(super) struct Links<'a> {
 impl Links<'_> {
     /// `None` for an address that is to be shown as text.
     pub(super) fn resolve<'b>(&self, address: &'b str) -> Option<Target<'b>> {
-        // Anchors are in lower case, and GitHub finds them in any.
-        if address.starts_with('#') {
-            return Some(Target::Elsewhere(address.to_lowercase().into()));
-        }
         if is_on_the_web(address) {
             return Some(Target::Elsewhere(address.into()));
         }
         let (path, fragment) = link::split(address);
+        // A heading's anchor is in lower case, and GitHub finds it in any.
+        let anchor = fragment.to_lowercase();
+        if address.starts_with('#') {
+            return Some(Target::Elsewhere(anchor.into()));
+        }
         let path = percent_decode_str(path).decode_utf8().ok()?;
         // Browsers take a backslash for a slash.
         let path = path.replace('\\', "/");
         if path.starts_with('/') {
             return None;
         }
-        self.follow(&path, fragment).or_else(|| self.skill_beside(&path, fragment))
+        match self.follow(&path, &anchor).or_else(|| self.skill_beside(&path, &anchor))? {
+            Target::File(href) => Some(Target::File(href + fragment)),
+            page => Some(page),
+        }
     }
 
     /// Where text in backticks leads: to the file that it names, or else to the skill.
@@ -148,7 +152,7 @@ impl Links<'_> {
         if let Some(file) = self.release.file(path) {
             return Some(match self.releases.file_page(file) {
                 Some(page) => Target::Elsewhere((page + fragment).into()),
-                None => Target::File(file_href(id, version, path) + fragment),
+                None => Target::File(file_href(id, version, path)),
             });
         }
         if !path.is_empty() && self.release.skill.has_path(path) {
