@@ -115,6 +115,11 @@ fn describe_skipped(skipped: &Skipped, root: &Path) -> String {
         Skipped::Outside(revision, id) => {
             format!("skipped what {id} was outside the source, up to {}", name(revision))
         }
+        Skipped::Private { id, path, place } => format!(
+            "skipped {} of {id}, which is now left out as {}",
+            one_line(path.as_str()),
+            one_line(&root.join(place).to_string_lossy())
+        ),
         Skipped::Renamed { revision, id, old_id } => {
             format!("skipped what {id} was up to {}, when its id was {old_id}", name(revision))
         }

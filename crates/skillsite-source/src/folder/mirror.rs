@@ -12,7 +12,7 @@ use std::{
 use skillsite_model::RelativePath;
 
 use super::{
-    LEDGER_FOLDER, SETTINGS_FILE, ancestors,
+    LEDGER_FOLDER, Patterns, SETTINGS_FILE, ancestors,
     git::{Mode, blobs::Blobs, log::FileChange},
     ignore_file, installed, join_path,
     tree::{Item, Kind, Tree, misnamed},
@@ -71,6 +71,11 @@ impl Mirror {
             return Some(path);
         }
         path.strip_prefix(&self.source)?.strip_prefix('/')
+    }
+
+    /// What the revision's ignore files say of paths from the top of the work tree.
+    pub(crate) fn patterns(&self) -> Patterns {
+        Patterns::new(&self.top)
     }
 
     pub(crate) fn apply(&mut self, changes: &[FileChange]) -> io::Result<()> {

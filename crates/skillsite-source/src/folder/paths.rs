@@ -1,5 +1,7 @@
 //! Paths within the source, which always have `/` between their parts.
 
+use std::path::Path;
+
 /// The file that marks a project's folder.
 pub const SETTINGS_FILE: &str = "skillsite.toml";
 
@@ -19,6 +21,12 @@ pub(crate) fn split_path(path: &str) -> (&str, &str) {
 
 pub(crate) fn join_path(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
+}
+
+/// The path from a folder to something within it.
+pub(crate) fn path_from(folder: &Path, inner: &Path) -> String {
+    let parts = inner.iter().skip(folder.iter().count());
+    parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// The folders that hold a path, innermost first, ending with the source itself.

@@ -6,6 +6,7 @@
 
 mod moves;
 mod place;
+mod private_files;
 mod reader;
 mod renames;
 mod replay;

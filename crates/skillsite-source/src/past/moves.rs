@@ -29,9 +29,13 @@ pub(super) struct Stay {
     during: Range<usize>,
 }
 
-/// The stays, by their paths from the top of the work tree.
 #[derive(Default)]
-pub(super) struct Moves(HashMap<String, Vec<Stay>>);
+pub(super) struct Moves {
+    /// By their paths from the top of the work tree.
+    stays: HashMap<String, Vec<Stay>>,
+    /// The skills that went to another folder, by the one that they left and the revision's position.
+    departures: HashMap<(String, usize), Vec<SkillId>>,
+}
 
 impl Moves {
     /// Goes back from the skills in the folder `source`, through the renames before each revision.
@@ -64,6 +68,13 @@ impl Moves {
             }
             for (destination, mut stays) in arrivals {
                 link_to(&destination, &mut stays);
+                for (_, Stay { id, folder, .. }) in &stays {
+                    moves
+                        .departures
+                        .entry((folder.clone(), position))
+                        .or_default()
+                        .push(id.clone());
+                }
                 followed.extend(stays);
             }
         }
@@ -75,22 +86,32 @@ impl Moves {
 
     fn add(&mut self, path: &str, mut stay: Stay, start: usize) {
         stay.during.start = start;
-        self.0.entry(path.to_owned()).or_default().push(stay);
+        self.stays.entry(path.to_owned()).or_default().push(stay);
     }
 
     /// The folders that held a skill, each with the position from which it no longer did.
     pub(super) fn folders(&self) -> BTreeMap<&str, usize> {
         let mut folders = BTreeMap::new();
-        for stay in self.0.values().flatten() {
+        for stay in self.stays.values().flatten() {
             let end = folders.entry(stay.folder.as_str()).or_default();
             *end = stay.during.end.max(*end);
         }
         folders
     }
 
+    /// The skills that left that folder with the revision at that position.
+    pub(super) fn departures(&self, folder: &str, position: usize) -> &[SkillId] {
+        self.departures.get(&(folder.to_owned(), position)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a main file ever had that path, from the top of the work tree.
+    pub(super) fn has_path(&self, path: &str) -> bool {
+        self.stays.contains_key(path)
+    }
+
     /// The stay of the main file that had that path in that folder, at that position.
     pub(super) fn stay(&self, folder: &str, path: &str, position: usize) -> Option<&Stay> {
-        let mut stays = self.0.get(&join_path(folder, path))?.iter();
+        let mut stays = self.stays.get(&join_path(folder, path))?.iter();
         stays.find(|stay| stay.folder == folder && stay.during.contains(&position))
     }
 }

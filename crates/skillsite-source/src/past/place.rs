@@ -10,8 +10,9 @@ use super::reader::Reader;
 use crate::{
     Options, ReleasedIds, Source,
     folder::{
-        Mirror, Private,
+        Mirror, Patterns, Private,
         git::log::{self, FileChange, Revision},
+        join_path,
     },
 };
 
@@ -22,6 +23,10 @@ pub(super) struct Place {
     reader: Reader,
     /// Those of each revision that is yet to come.
     changes: VecDeque<Vec<FileChange>>,
+    /// Those of the skills that it had when it was last read, from the top of the work tree.
+    main_files: Vec<String>,
+    /// The files that today's work tree would ignore where they then lay.
+    ignored_today: HashSet<String>,
 }
 
 impl Place {
@@ -34,7 +39,14 @@ impl Place {
     ) -> io::Result<Self> {
         let mirror = Mirror::new(&tempfile::tempdir_in(scratch)?.keep(), top, folder)?;
         let changes = log::changes(top, revisions, &mirror.paths_to_follow())?.into();
-        Ok(Self { folder: folder.to_owned(), mirror, reader: Reader::default(), changes })
+        Ok(Self {
+            folder: folder.to_owned(),
+            mirror,
+            reader: Reader::default(),
+            changes,
+            main_files: Vec::new(),
+            ignored_today: HashSet::new(),
+        })
     }
 
     /// Leaves out a folder within it, which is read as a place of its own.
@@ -53,6 +65,40 @@ impl Place {
             changes.retain(|it| mirror.in_source(&it.path).is_none_or(|it| !excluded.contains(it)));
         }
         Ok(())
+    }
+
+    /// Leaves out the files that today's ignore files name where they then lay. The main files for
+    /// which `is_followed` holds stay, so that the user can be told what is skipped.
+    pub(super) fn leave_out_ignored(
+        &mut self,
+        today: &mut Patterns,
+        is_followed: impl Fn(&str) -> bool,
+    ) -> io::Result<()> {
+        let paths = self.changes.iter().flatten().map(|change| change.path.as_str());
+        let paths = paths.filter(|path| self.mirror.in_source(path).is_some());
+        self.ignored_today = today.ignored_among(paths.collect::<HashSet<_>>())?;
+        for changes in &mut self.changes {
+            changes.retain(|it| !self.ignored_today.contains(&it.path) || is_followed(&it.path));
+        }
+        Ok(())
+    }
+
+    /// The main files, from the top of the work tree, that an ignore file names now or today. A
+    /// source is read even if it is ignored as a whole, but this folder may never have been one.
+    pub(super) fn ignored_main_files(&self) -> HashSet<&str> {
+        let mut then = self.mirror.patterns();
+        let paths = self.main_files.iter().map(String::as_str);
+        paths.filter(|path| self.ignored_today.contains(*path) || then.is_ignored(path)).collect()
+    }
+
+    /// Whether any of its skills is still there in the next revision or, with none, in the work tree.
+    pub(super) fn keeps_a_skill(&self, top: &Path) -> bool {
+        let Some(changes) = self.changes.front() else {
+            return self.main_files.iter().any(|path| top.join(path).exists());
+        };
+        let removals = changes.iter().filter(|change| change.is_removal());
+        let removed: HashSet<&String> = removals.map(|change| &change.path).collect();
+        self.main_files.iter().any(|path| !removed.contains(path))
     }
 
     /// Whether it has been through all of its revisions.
@@ -77,6 +123,9 @@ impl Place {
             changes.iter().filter_map(|change| self.mirror.in_source(&change.path)).collect();
         let mut found = Vec::new();
         let tree = self.mirror.tree(options, &mut found)?;
-        Ok(self.reader.read(&tree, &changed, options, ids, found))
+        let (source, read_anew) = self.reader.read(&tree, &changed, options, ids, found);
+        self.main_files =
+            source.skills.iter().map(|it| join_path(&self.folder, &it.file.path)).collect();
+        Ok((source, read_anew))
     }
 }

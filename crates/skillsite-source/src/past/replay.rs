@@ -14,19 +14,20 @@ use tempfile::TempDir;
 use super::{
     moves::{Moves, Stay},
     place::Place,
+    private_files::{self, replace_files},
     reader::Reader,
     renames,
     timeline::{Skipped, Step, Timeline},
 };
 use crate::{
-    BundledFile, Options, Progress, ReleasedIds, Skill, Source, WorkingSkill,
+    Options, Progress, ReleasedIds, Source, WorkingSkill,
     folder::{
-        Private, Tree,
+        Patterns, Private, Tree,
         git::{
             self,
             log::{self, Revision},
         },
-        join_path, split_path,
+        join_path, path_from,
     },
 };
 
@@ -85,11 +86,15 @@ impl Past {
         let mut private = private_today(&root, options)?;
         let mut current = Place::new(scratch.path(), top, &folder, &revisions)?;
         current.leave_out_private(&mut private)?;
+        let mut patterns = Patterns::new(top);
         let mut earlier = Vec::new();
         for (old_folder, end) in moves.folders().into_iter().filter(|(it, _)| *it != folder) {
-            let mut place = Place::new(scratch.path(), top, old_folder, &revisions[..end])?;
+            // The revision of the last move shows what was left behind.
+            let until_left = &revisions[..revisions.len().min(end + 1)];
+            let mut place = Place::new(scratch.path(), top, old_folder, until_left)?;
             place.leave_out_folder(&folder);
             place.leave_out_private(&mut private)?;
+            place.leave_out_ignored(&mut patterns, |path| moves.has_path(path))?;
             earlier.push(place);
         }
 
@@ -104,13 +109,16 @@ impl Past {
         progress.start("Reading the past", revisions.len());
         for (position, revision) in revisions.iter().enumerate() {
             progress.step();
-            let Some((source, read_anew)) = replay.read(position, revision)? else { continue };
-            for skill in replay.timeline.add(revision, source, &read_anew, judge) {
-                set_files_aside(skill, scratch.path())?;
+            if let Some((source, read_anew)) = replay.read(position, revision)? {
+                for skill in replay.timeline.add(revision, source, &read_anew, judge) {
+                    set_files_aside(skill, scratch.path())?;
+                }
             }
+            replay.check_departures(top, position, revision);
         }
-        let (mut steps, skipped) = replay.timeline.finish(&today.skills);
-        drop_private_files(&mut steps, &today.skills, &mut private)?;
+        let (mut steps, mut skipped) = replay.timeline.finish(&today.skills);
+        private_files::drop_from_moved_skills(&mut steps, &today.skills, &mut private)?;
+        skipped.extend(private_files::drop_moved_files(&mut steps, &today.skills, &private));
         let earlier_sources = replay.origins.into_values().flatten().collect();
         Ok(Self { steps, skipped, earlier_sources, _scratch: scratch })
     }
@@ -152,23 +160,29 @@ impl Replay<'_> {
         let mut in_use = HashSet::new();
         for (place, changes) in earlier.iter_mut().zip(earlier_changes) {
             let (other, other_read_anew) = place.read(&changes, options, &timeline.ids)?;
+            let place = &*place;
             let folder = place.folder.as_str();
             timeline.note_other_ids(revision, &other, |path| Some(&stay(folder, path)?.id));
             if !other.skills.is_empty() {
                 in_use.insert(folder);
             }
-            others.push((folder, other, other_read_anew));
+            others.push((place, other, other_read_anew));
         }
 
         // A folder can have been the source only until a later one had skills.
         let has_own_skills = !source.skills.is_empty();
-        let is_in_source = |stay: &Stay| {
+        let may_be_source = |stay: &Stay| {
             !has_own_skills && stay.next_folder.as_deref().is_some_and(|it| !in_use.contains(it))
         };
-        for (folder, other, other_read_anew) in others {
+        for (place, other, other_read_anew) in others {
+            let (folder, ignored) = (place.folder.as_str(), place.ignored_main_files());
+            let is_in_source = |path: &str| {
+                stay(folder, path).is_some_and(may_be_source)
+                    && !ignored.contains(join_path(folder, path).as_str())
+            };
             for skill in &other.skills {
                 match stay(folder, &skill.file.path) {
-                    Some(stay) if is_in_source(stay) => {
+                    Some(stay) if is_in_source(&skill.file.path) => {
                         origins.entry(stay.id.clone()).or_default().insert(folder.to_owned());
                     }
                     Some(stay) => {
@@ -178,10 +192,24 @@ impl Replay<'_> {
                     None => {}
                 }
             }
-            join(&mut source, other, |path| stay(folder, path).is_some_and(is_in_source));
+            join(&mut source, other, is_in_source);
             read_anew.extend(other_read_anew);
         }
         Ok(Some((source, read_anew)))
+    }
+
+    /// Ends the past of the skills that are about to leave a folder in which others stay. That is no
+    /// rename of the source, but a choice of what to publish.
+    fn check_departures(&mut self, top: &Path, position: usize, revision: &Revision) {
+        for place in &self.earlier {
+            let leaving = self.moves.departures(&place.folder, position + 1);
+            if !leaving.is_empty() && place.keeps_a_skill(top) {
+                for id in leaving {
+                    self.origins.remove(id);
+                    self.timeline.note_outside(revision, id);
+                }
+            }
+        }
     }
 }
 
@@ -210,11 +238,6 @@ fn private_folder() -> io::Result<TempDir> {
     builder.prefix("skillsite-").tempdir()
 }
 
-fn path_from(top: &Path, root: &Path) -> String {
-    let parts = root.iter().skip(top.iter().count());
-    parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
-
 fn private_today(root: &Path, options: &Options) -> io::Result<Private> {
     let mut found = Vec::new();
     let tree = Tree::list(root, options, &mut found)?;
@@ -234,35 +257,4 @@ fn set_files_aside(skill: &mut Arc<WorkingSkill>, scratch: &Path) -> io::Result<
     }
     replace_files(skill, files);
     Ok(())
-}
-
-/// A skill may have moved, and today's exclusions name its files where they are now.
-fn drop_private_files(
-    steps: &mut [Step],
-    today: &[Arc<WorkingSkill>],
-    private: &mut Private,
-) -> io::Result<()> {
-    let folders: HashMap<SkillId, &str> =
-        today.iter().rev().map(|it| (it.id.clone(), split_path(&it.file.path).0)).collect();
-    let place = |id: &SkillId, file: &BundledFile| join_path(folders[id], file.entry.path.as_str());
-    let has_moved = |skill: &WorkingSkill| split_path(&skill.file.path).0 != folders[&skill.id];
-    let skills = steps.iter_mut().flat_map(|step| &mut step.skills);
-    let moved: Vec<&mut Arc<WorkingSkill>> = skills.filter(|skill| has_moved(skill)).collect();
-
-    let mut places = BTreeSet::new();
-    for skill in &moved {
-        places.extend(skill.files.iter().map(|file| place(&skill.id, file)));
-    }
-    let excluded = private.among(places.iter().map(String::as_str).collect())?;
-    for skill in moved {
-        let mut files = skill.files.clone();
-        files.retain(|file| !excluded.contains(&place(&skill.id, file)));
-        replace_files(skill, files);
-    }
-    Ok(())
-}
-
-fn replace_files(skill: &mut Arc<WorkingSkill>, files: Vec<BundledFile>) {
-    let working = Arc::make_mut(skill);
-    working.skill = Arc::new(Skill::clone(&working.skill).with_files(files));
 }

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use skillsite_model::{Digest, SkillId};
+use skillsite_model::{Digest, RelativePath, SkillId};
 
 use crate::{
     Diagnostic, ReleasedId, ReleasedIds, Source, WorkingSkill, folder::git::log::Revision, rules,
@@ -30,6 +30,15 @@ pub enum Skipped {
     /// What a skill was, up to this revision, outside the source. It may have been kept there so as
     /// not to be published.
     Outside(Revision, SkillId),
+    /// A bundled file that seems to have been moved to where it is left out.
+    Private {
+        /// Its skill.
+        id: SkillId,
+        /// Its path in the skill, then.
+        path: RelativePath,
+        /// Its path in the source, today.
+        place: String,
+    },
     /// All that a skill was under another id. Its users would have known it by that one.
     Renamed {
         /// The last revision that was read in which it had that id.

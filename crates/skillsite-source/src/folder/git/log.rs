@@ -35,6 +35,12 @@ pub(crate) struct FileChange {
     pub(in crate::folder) entry: Option<(Mode, String)>,
 }
 
+impl FileChange {
+    pub(crate) fn is_removal(&self) -> bool {
+        self.entry.is_none()
+    }
+}
+
 pub(crate) fn is_shallow(top: &Path) -> io::Result<bool> {
     Ok(ask(top, &["rev-parse", "--is-shallow-repository"])?.trim() == "true")
 }
