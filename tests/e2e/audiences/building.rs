@@ -27,6 +27,23 @@ fn no_byte_names_a_skill_outside_even_in_a_folder_that_held_them_all() {
 }
 
 #[test]
+fn a_note_that_a_skill_outside_shares_is_left_out() {
+    let project = company();
+    let release = |note: &str, edited: &[&str]| {
+        for id in edited {
+            project.write(&format!("skills/{id}/{}.md", note.len()), "Text.");
+        }
+        project.run_args(&["release", "-m", note]).ok();
+        project.ok("build --audience sales --out sales").ok("build");
+        ["sales", "dist"].map(|dist| versions(&project, dist, "chart")[0]["note"].clone())
+    };
+    let shared = release("For the layoffs", &["chart", "payroll"]);
+    assert_eq!(shared, [Value::Null, json!("For the layoffs")]);
+    project.holds_nowhere("sales", "layoffs");
+    assert_eq!(release("Bars", &["chart"]), ["Bars", "Bars"]);
+}
+
+#[test]
 fn an_audiences_site_is_not_replaced_by_another_or_by_the_whole() {
     let project = company();
     let before = project.ok("build --audience sales").files("dist");

@@ -1,6 +1,6 @@
 //! Makes the cut, and takes out of what stays all that speaks of the rest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use skillsite_model::{Change, Date, SkillId, SkillRef, text};
 
@@ -61,6 +61,7 @@ impl Catalog {
         let mut inside = Vec::new();
         let mut withheld = Vec::new();
         let mut names = Names::default();
+        let mut outside_notes = HashSet::new();
         for versions in self.skills() {
             let admitted = audience.admits(versions);
             let side = if admitted.contains(&true) { Side::Inside } else { Side::Outside };
@@ -70,7 +71,14 @@ impl Catalog {
                     inside.push(version.clone());
                 } else {
                     withheld.push(((version.id.clone(), version.version.clone()), version.digest));
+                    outside_notes.extend(dated_note(version));
                 }
+            }
+        }
+        // One `release` gives its note to every changed skill, and it may be about any of them.
+        for version in &mut inside {
+            if dated_note(version).is_some_and(|note| outside_notes.contains(&note)) {
+                version.note = None;
             }
         }
         check_needs(&inside, &self.versions, today)?;
@@ -104,6 +112,10 @@ impl Catalog {
         }
         Ok(())
     }
+}
+
+fn dated_note(version: &CatalogVersion) -> Option<(Option<Date>, &str)> {
+    Some((version.lifecycle.released, version.note.as_deref()?))
 }
 
 /// What a served version can get from the whole catalog, it must get from the audience's.
