@@ -87,6 +87,31 @@ fn any_request_may_follow_a_simple_one() {
 }
 
 #[test]
+fn after_a_refused_body_a_connection_goes_on_or_is_said_to_close() {
+    let project = site_with_two_majors();
+    let server = project.serve("");
+    let refusal = |connection: &mut Connection, headers: &str| {
+        let head = format!("POST /index.json HTTP/1.1\r\n{headers}\r\n\r\n");
+        connection.stream.get_mut().write_all(head.as_bytes()).unwrap();
+        connection.response("POST").is(405)
+    };
+    let mut connection = server.connect();
+    for length in [1, 20_000, 1 << 20] {
+        let response = refusal(&mut connection, &format!("content-length: {length}"));
+        assert_eq!(response.header("connection"), None);
+        connection.stream.get_mut().write_all(&vec![b'x'; length]).unwrap();
+        connection.request("GET", DOCUMENT, &[], b"").is(200);
+    }
+    for headers in [
+        "content-length: 1048577",
+        "content-length: 1\r\nexpect: 100-continue",
+        "transfer-encoding: chunked",
+    ] {
+        assert_eq!(refusal(&mut server.connect(), headers).header("connection"), Some("close"));
+    }
+}
+
+#[test]
 fn http2_starts_only_with_a_connection() {
     let project = site_with_two_majors();
     let server = project.serve("");

@@ -6,6 +6,7 @@ mod simple;
 mod socket;
 mod streams;
 mod target;
+mod unread_body;
 
 use std::{
     convert::Infallible,
@@ -132,7 +133,7 @@ async fn converse<H: Handler>(
         let service = service.clone();
         let work = H::IS_SLOW.then(|| Work::begin(activity.clone()));
         async move {
-            let response = service.answer(request, peer).await;
+            let response = unread_body::answer(&service, request, peer).await;
             drop(work);
             Ok::<_, Infallible>(response)
         }
