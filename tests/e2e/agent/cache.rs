@@ -4,7 +4,7 @@ use skillsite_client::{Options, Site};
 use skillsite_model::registry::Registry;
 
 use super::{CACHE, Host, Reply, add_version, age_cache, ids, site_with_a_dependency};
-use crate::harness::Project;
+use crate::harness::{Project, eventually};
 
 fn version(project: &Project, args: &str) -> String {
     project.run(args).ok().json()["version"].as_str().unwrap().to_owned()
@@ -43,6 +43,26 @@ fn a_new_version_shows_once_the_site_is_asked() {
 }
 
 #[test]
+fn listings_and_searches_catch_up_with_a_version_that_was_installed() {
+    for is_static in [true, false] {
+        let project = site_with_a_dependency();
+        let (host, server) = (Host::start(&project), project.serve(""));
+        let url = if is_static { host.url() } else { server.url() };
+        let both_show = |version: &str| {
+            project.run(&format!("list {url}")).ok().prints(version);
+            project.run(&format!("search {url} chart")).ok().prints(version);
+        };
+        project.ok(&format!("install {url} chart"));
+        both_show("1.1.0");
+        add_version(&project, "chart", "1.2.0", "");
+        project.ok("build");
+        eventually("it has reloaded", || server.get("/api/skills/chart").text().contains("1.2.0"));
+        project.ok("install --update");
+        both_show("1.2.0");
+    }
+}
+
+#[test]
 fn sites_do_not_share_answers() {
     let (project, other) = (site_with_a_dependency(), site_with_a_dependency());
     add_version(&other, "chart", "1.2.0", "");
@@ -57,7 +77,7 @@ fn the_cache_answers_for_a_site_that_is_down_and_says_so() {
     let host = Host::start(&project);
     let url = host.url();
     let commands =
-        [format!("get {url} chart"), format!("list {url}"), format!("search {url} histogram")];
+        [format!("get {url} chart"), format!("list {url}"), format!("search {url} chart")];
     let answers = commands.each_ref().map(|command| project.run(command).ok().stdout);
     age_cache(&project, 60);
     for outage in [Reply::status(503), Reply::Raw(Vec::new())] {

@@ -11,10 +11,17 @@ use std::{
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use skillsite_fs::Readers;
-use skillsite_model::{Sha256, to_json};
+use skillsite_model::{
+    Sha256,
+    layout::{DistPath, SIGNED_LISTINGS, SkillPart},
+    to_json,
+};
 use url::Url;
 
 use super::Secret;
+
+/// The name of an empty entry, which is written whenever a skill's versions are seen to have changed.
+const LAST_CHANGE: &str = "last change";
 
 /// `skillsite` in the user's cache folder, if there is a home to hold one.
 pub fn default_cache_folder() -> Option<PathBuf> {
@@ -47,7 +54,13 @@ impl Cache {
 
     pub(super) fn get(&self, target: &str) -> Option<CachedAnswer> {
         let path = self.file(target);
-        let age = SystemTime::now().duration_since(path.metadata().ok()?.modified().ok()?);
+        let mut written = modified(&path)?;
+        // A listing or a search from before a change would contradict what the user has just seen.
+        let names_many = SIGNED_LISTINGS.contains(&target) || target.contains('?');
+        if names_many && Some(written) <= modified(&self.file(LAST_CHANGE)) {
+            written = SystemTime::UNIX_EPOCH;
+        }
+        let age = SystemTime::now().duration_since(written);
         let mut bytes = std::fs::read(path).ok()?;
         let body = bytes.split_off(bytes.iter().position(|&byte| byte == b'\n')? + 1);
         let header: Header = serde_json::from_slice(&bytes).ok()?;
@@ -60,6 +73,10 @@ impl Cache {
     }
 
     pub(super) fn put(&self, target: &str, etag: Option<String>, body: &[u8]) {
+        let is_list = matches!(DistPath::parse(target), DistPath::Skill(_, SkillPart::Versions));
+        if is_list && self.get(target).is_some_and(|earlier| earlier.body != body) {
+            self.put(LAST_CHANGE, None, b"");
+        }
         let header = Header { target: target.to_owned(), etag, sha256: Sha256::of(body) };
         let bytes = [&to_json(&header)[..], b"\n", body].concat();
         let _ = std::fs::create_dir_all(&self.0)
@@ -75,4 +92,8 @@ impl Cache {
         let name = Sha256::of(target.as_bytes()).etag();
         self.0.join(if target.contains('?') { &name[..2] } else { &name })
     }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
 }
