@@ -116,9 +116,9 @@ fn describe_skipped(skipped: &Skipped, root: &Path) -> String {
             format!("skipped what {id} was outside the source, up to {}", name(revision))
         }
         Skipped::Private { id, path, place } => format!(
-            "skipped {} of {id}, which is now left out as {}",
+            "skipped {} of {id}, which is kept unpublished as ./{} of the repository",
             one_line(path.as_str()),
-            one_line(&root.join(place).to_string_lossy())
+            one_line(place)
         ),
         Skipped::Renamed { revision, id, old_id } => {
             format!("skipped what {id} was up to {}, when its id was {old_id}", name(revision))

@@ -110,10 +110,12 @@ fn a_move_of_the_source_does_not_publish_what_was_kept_out_of_it() {
 
 #[test]
 fn a_folder_that_keeps_a_skill_or_is_ignored_was_not_the_source() {
-    let other = skill("other", "");
+    let (other, draft) = (skill("other", ""), skill("other", "draft: true\n"));
     // Each case is a file, and whether it is there before the move, after it, or both.
     for (path, text, is_before, is_after) in [
         ("private/other/SKILL.md", other.as_str(), true, true),
+        ("private/other/SKILL.md", draft.as_str(), true, true),
+        ("private/other/SKILL.md", other.as_str(), false, true),
         (".skillignore", "private/", true, false),
         (".skillignore", "private/", false, true),
         (".git/info/exclude", "/private", false, true),
@@ -158,27 +160,6 @@ fn a_file_that_is_ignored_where_it_lay_before_the_move_stays_out() {
     commit_on(project.write("skillsite.toml", "source = 'new'"), "2020-05-01");
     project.ok("init --history").holds_nowhere("new/.releases", "PRIVATE");
     assert_eq!(releases(&project, "mail"), BOTH);
-}
-
-#[test]
-fn a_file_that_was_moved_to_where_it_is_left_out_stays_out() {
-    for (ignore_file, place, text) in [
-        (".skillignore", "mail/internal/list.md", "PRIVATE, and edited since"),
-        (".gitignore", "mail/internal/list.md", "PRIVATE, and edited since"),
-        (".gitignore", "internal/renamed.txt", "PRIVATE 2"),
-    ] {
-        let project = with_mail_in("skills/mail");
-        project.write("skills/mail/old.md", "Merely deleted.");
-        commit_on(project.write("skills/mail/list.md", "PRIVATE 1"), "2020-03-01");
-        commit_on(project.write("skills/mail/list.md", "PRIVATE 2"), "2020-04-01");
-        project.remove("skills/mail/list.md").remove("skills/mail/old.md");
-        project.write(&format!("skills/{place}"), text);
-        project.write(&format!("skills/{ignore_file}"), "internal/");
-        commit_on(&project, "2020-05-01");
-        let run = project.run("init --history").ok().prints("publishes old.md");
-        run.says(&format!("skipped list.md of mail, which is now left out as skills/{place}"));
-        project.holds_nowhere("skills/.releases", "PRIVATE");
-    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod exclusions;
 mod faults;
 mod history;
+mod history_files;
 mod history_moves;
 mod ignored;
 mod stored;

@@ -34,7 +34,7 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain((!path.is_empty()).then_some(""))
 }
 
-pub(super) fn is_skill_file(name: &str) -> bool {
+pub(crate) fn is_skill_file(name: &str) -> bool {
     name.eq_ignore_ascii_case(skillsite_model::layout::SKILL_FILE)
 }
 

@@ -3,20 +3,21 @@
 use std::{
     collections::{BTreeSet, HashSet},
     io,
+    path::Path,
 };
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::{
-    ancestors, discover::Draft, ignore_file, is_skill_file, path_from, patterns::Patterns,
-    split_path, tree::Tree,
+    ancestors, discover::Draft, exclusions, ignore_file, is_skill_file, path_from,
+    patterns::Patterns, split_path, tree::Tree,
 };
 use crate::{Diagnostic, rules};
 
 pub(crate) struct Private {
     tree: Tree,
     /// The files and folders that are there, and are left out.
-    left_out: BTreeSet<String>,
+    left_out: HashSet<String>,
     patterns: Patterns,
 }
 
@@ -24,7 +25,7 @@ impl Private {
     /// `found` are the findings of reading `tree`, before the settings drop any.
     pub(crate) fn new(tree: Tree, found: &[Diagnostic], drafts: &[Draft]) -> Self {
         let notes = found.iter().filter(|finding| finding.rule == &rules::LEFT_OUT);
-        let mut left_out: BTreeSet<String> = notes.map(|note| note.path.clone()).collect();
+        let mut left_out: HashSet<String> = notes.map(|note| note.path.clone()).collect();
         for draft in drafts {
             let (folder, name) = split_path(&draft.path);
             if is_skill_file(name) && !folder.is_empty() {
@@ -50,13 +51,14 @@ impl Private {
         private.extend(self.patterns.ignored_among(absent)?);
         Ok(private)
     }
+}
 
-    /// Each file that is there and is left out, with its path in the source.
-    pub(crate) fn files(&self) -> impl Iterator<Item = (String, DirEntry)> {
-        let root = &self.tree.root;
-        let walk = |path| WalkDir::new(root.join(path)).follow_root_links(false);
-        let entries = self.left_out.iter().flat_map(walk).flatten();
-        let files = entries.filter(|entry| entry.file_type().is_file());
-        files.map(|entry| (path_from(root, entry.path()), entry))
-    }
+/// The path and size of each file under a folder, but for those in the folders of tools.
+pub(crate) fn authors_files(root: &Path) -> impl Iterator<Item = (String, u64)> {
+    let is_authors = |entry: &DirEntry| {
+        entry.depth() == 0 || !exclusions::belongs_to_a_tool(&entry.file_name().to_string_lossy())
+    };
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_authors);
+    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    files.filter_map(|file| Some((path_from(root, file.path()), file.metadata().ok()?.len())))
 }

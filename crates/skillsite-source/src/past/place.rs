@@ -10,9 +10,9 @@ use super::reader::Reader;
 use crate::{
     Options, ReleasedIds, Source,
     folder::{
-        Mirror, Patterns, Private,
+        Mirror, Patterns, Private, authors_files,
         git::log::{self, FileChange, Revision},
-        join_path,
+        is_skill_file, join_path, split_path,
     },
 };
 
@@ -23,7 +23,7 @@ pub(super) struct Place {
     reader: Reader,
     /// Those of each revision that is yet to come.
     changes: VecDeque<Vec<FileChange>>,
-    /// Those of the skills that it had when it was last read, from the top of the work tree.
+    /// Those of the skills and drafts that it had when it was last read, from the top of the work tree.
     main_files: Vec<String>,
     /// The files that today's work tree would ignore where they then lay.
     ignored_today: HashSet<String>,
@@ -91,14 +91,19 @@ impl Place {
         paths.filter(|path| self.ignored_today.contains(*path) || then.is_ignored(path)).collect()
     }
 
-    /// Whether any of its skills is still there in the next revision or, with none, in the work tree.
-    pub(super) fn keeps_a_skill(&self, top: &Path) -> bool {
+    /// Whether it still has a skill, if only a draft or a new one, in the next revision or, with none, in the work tree.
+    pub(super) fn keeps_a_skill(&self, top: &Path, source: &str) -> bool {
+        let is_main = |path: &str| is_skill_file(split_path(path).1);
         let Some(changes) = self.changes.front() else {
-            return self.main_files.iter().any(|path| top.join(path).exists());
+            let is_apart = !Path::new(source).starts_with(&self.folder);
+            return self.main_files.iter().any(|path| top.join(path).exists())
+                || (is_apart
+                    && authors_files(&top.join(&self.folder)).any(|(it, _)| is_main(&it)));
         };
-        let removals = changes.iter().filter(|change| change.is_removal());
-        let removed: HashSet<&String> = removals.map(|change| &change.path).collect();
-        self.main_files.iter().any(|path| !removed.contains(path))
+        let (removals, writes): (Vec<_>, Vec<_>) = changes.iter().partition(|it| it.is_removal());
+        let removed: HashSet<&String> = removals.iter().map(|change| &change.path).collect();
+        let mut written = writes.iter().filter_map(|change| self.mirror.in_source(&change.path));
+        self.main_files.iter().any(|path| !removed.contains(path)) || written.any(is_main)
     }
 
     /// Whether it has been through all of its revisions.
@@ -124,8 +129,9 @@ impl Place {
         let mut found = Vec::new();
         let tree = self.mirror.tree(options, &mut found)?;
         let (source, read_anew) = self.reader.read(&tree, &changed, options, ids, found);
-        self.main_files =
-            source.skills.iter().map(|it| join_path(&self.folder, &it.file.path)).collect();
+        let skills = source.skills.iter().map(|skill| &skill.file.path);
+        let paths = skills.chain(source.drafts.iter().map(|draft| &draft.path));
+        self.main_files = paths.map(|path| join_path(&self.folder, path)).collect();
         Ok((source, read_anew))
     }
 }

@@ -12,6 +12,7 @@ use skillsite_model::{Date, SkillId};
 use tempfile::TempDir;
 
 use super::{
+    lost_files::Search,
     moves::{Moves, Stay},
     place::Place,
     private_files::{self, replace_files},
@@ -82,7 +83,7 @@ impl Past {
         }
         let scratch = private_folder()?;
         let folder = path_from(top, &root);
-        let moves = Moves::new(&folder, &today.skills, &renames::all(top, &revisions)?);
+        let moves = Moves::new(&folder, &today.skills, &renames::of_markdown(top, &revisions)?);
         let mut private = private_today(&root, options)?;
         let mut current = Place::new(scratch.path(), top, &folder, &revisions)?;
         current.leave_out_private(&mut private)?;
@@ -110,7 +111,7 @@ impl Past {
         for (position, revision) in revisions.iter().enumerate() {
             progress.step();
             if let Some((source, read_anew)) = replay.read(position, revision)? {
-                for skill in replay.timeline.add(revision, source, &read_anew, judge) {
+                for skill in replay.timeline.add(position, revision, source, &read_anew, judge) {
                     set_files_aside(skill, scratch.path())?;
                 }
             }
@@ -118,7 +119,9 @@ impl Past {
         }
         let (mut steps, mut skipped) = replay.timeline.finish(&today.skills);
         private_files::drop_from_moved_skills(&mut steps, &today.skills, &mut private)?;
-        skipped.extend(private_files::drop_moved_files(&mut steps, &today.skills, &private));
+        let (source, today, moves) = (&folder, &today.skills, &replay.moves);
+        let search = Search { top, source, today, revisions: &revisions, moves };
+        skipped.extend(search.drop_hidden_files(&mut steps, &mut private)?);
         let earlier_sources = replay.origins.into_values().flatten().collect();
         Ok(Self { steps, skipped, earlier_sources, _scratch: scratch })
     }
@@ -203,7 +206,7 @@ impl Replay<'_> {
     fn check_departures(&mut self, top: &Path, position: usize, revision: &Revision) {
         for place in &self.earlier {
             let leaving = self.moves.departures(&place.folder, position + 1);
-            if !leaving.is_empty() && place.keeps_a_skill(top) {
+            if !leaving.is_empty() && place.keeps_a_skill(top, &self.current.folder) {
                 for id in leaving {
                     self.origins.remove(id);
                     self.timeline.note_outside(revision, id);

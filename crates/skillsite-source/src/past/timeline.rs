@@ -16,6 +16,8 @@ use crate::{
 pub struct Step {
     /// The revision.
     pub revision: Revision,
+    /// Its place among all revisions.
+    pub(super) position: usize,
     /// Sorted by id, newest version first. A skill with versions side by side has all of them here.
     pub skills: Vec<Arc<WorkingSkill>>,
 }
@@ -30,13 +32,13 @@ pub enum Skipped {
     /// What a skill was, up to this revision, outside the source. It may have been kept there so as
     /// not to be published.
     Outside(Revision, SkillId),
-    /// A bundled file that seems to have been moved to where it is left out.
+    /// A bundled file that seems to have been moved to where it is not published.
     Private {
         /// Its skill.
         id: SkillId,
         /// Its path in the skill, then.
         path: RelativePath,
-        /// Its path in the source, today.
+        /// Where it went, from the top of the work tree.
         place: String,
     },
     /// All that a skill was under another id. Its users would have known it by that one.
@@ -126,6 +128,7 @@ impl Timeline {
     /// Takes in the next revision, which is not yet judged, and gives the skills of its step.
     pub(super) fn add(
         &mut self,
+        position: usize,
         revision: &Revision,
         mut source: Source,
         read_anew: &HashSet<String>,
@@ -157,9 +160,9 @@ impl Timeline {
                 skills.extend_from_slice(files);
             }
         }
-        let position = self.steps.len();
-        self.steps.push(Step { revision: revision.clone(), skills });
-        &mut self.steps[position].skills
+        let index = self.steps.len();
+        self.steps.push(Step { revision: revision.clone(), position, skills });
+        &mut self.steps[index].skills
     }
 
     /// An error that merely lasts is named once, and one in a skill that has gone not at all.
@@ -208,8 +211,8 @@ impl Timeline {
         for files in today.chunk_by(|a, b| a.id == b.id) {
             self.advance(files);
         }
-        for (position, step) in self.steps.iter_mut().enumerate() {
-            step.skills.retain(|skill| self.tracks[&skill.id].first_step <= position);
+        for (index, step) in self.steps.iter_mut().enumerate() {
+            step.skills.retain(|skill| self.tracks[&skill.id].first_step <= index);
         }
         for (id, revision) in self.outside {
             self.skipped.push(Skipped::Outside(revision, id));

@@ -1,0 +1,82 @@
+//! `init --history`, for bundled files that a skill no longer has.
+
+use super::{history::commit_on, repository};
+use crate::harness::{Project, skill};
+
+const LIST: &str = "skills/notes/list.md";
+
+/// Long enough for git to know it again after an edit.
+fn list(ending: &str) -> String {
+    "The customers are A, B and C.\n".repeat(5) + ending
+}
+
+/// A repository in which `notes` has had two texts of a list, and the file `old.md`.
+fn with_a_list() -> Project {
+    let project = repository();
+    project.write("skills/notes/old.md", "Merely deleted.");
+    commit_on(project.write(LIST, list("1")), "2020-03-01");
+    commit_on(project.write(LIST, list("2")), "2020-04-01");
+    project.remove(LIST).remove("skills/notes/old.md");
+    project
+}
+
+fn keeps_the_list_out(project: &Project, place: &str) {
+    let run = project.run("init --history").ok().prints("publishes old.md");
+    run.says(&format!("skipped list.md of notes, which is kept unpublished as ./{place} "));
+    project.holds_nowhere("skills/.releases", "customers");
+}
+
+#[test]
+fn a_file_that_was_moved_to_where_it_is_left_out_stays_out() {
+    for (ignore_file, place, text) in [
+        (".skillignore", "skills/notes/internal/list.md", "Rewritten.".to_owned()),
+        (".gitignore", "skills/notes/internal/list.md", "Rewritten.".to_owned()),
+        (".gitignore", "skills/internal/renamed.txt", list("2")),
+        (".gitignore", "internal/notes/list.md", list("2")),
+        (".skillignore", "skills/internal/renamed.txt", list("3")),
+        (".skillignore", "beside/the/source.txt", list("3")),
+    ] {
+        let project = with_a_list();
+        commit_on(project.write(place, text).write(ignore_file, "internal/"), "2020-05-01");
+        keeps_the_list_out(&project, place);
+    }
+}
+
+#[test]
+fn a_file_that_is_ignored_under_a_later_name_stays_out() {
+    for is_deleted in [false, true] {
+        let (project, place) = (with_a_list(), "skills/notes/clients.txt");
+        commit_on(project.write(place, list("2")), "2020-05-01");
+        commit_on(project.remove(place).write(".gitignore", "clients.txt"), "2020-06-01");
+        if !is_deleted {
+            project.write(place, "Rewritten.");
+        }
+        keeps_the_list_out(&project, place);
+    }
+}
+
+#[test]
+fn a_file_that_its_skill_left_behind_stays_out() {
+    let project = with_a_list();
+    project.write(LIST, list("2")).write("skills/moved/.gitkeep", "");
+    project.git("mv skills/notes/SKILL.md skills/moved").ok();
+    project.remove("skills/moved/.gitkeep");
+    commit_on(&project, "2020-05-01");
+    keeps_the_list_out(&project, LIST);
+}
+
+#[test]
+fn a_file_keeps_its_past_beside_a_tools_namesake_a_copy_or_a_published_heir() {
+    for (place, text) in [
+        ("skills/notes/node_modules/x/list.md", list("2")),
+        ("skills/notes/ignored/lib/site-packages/x/list.md", list("2")),
+        ("ignored/notes/1.0.0/list.md", list("2")),
+        ("skills/notes/renamed.md", list("3")),
+    ] {
+        let project = with_a_list();
+        project.write("ignored/notes/1.0.0/SKILL.md", skill("notes", ""));
+        project.write(".gitignore", "ignored/\nnode_modules/\n").write(place, text);
+        commit_on(&project, "2020-05-01");
+        project.run("init --history").ok().prints("publishes list.md").never_says("skipped");
+    }
+}
