@@ -41,6 +41,9 @@ fn a_note_that_a_skill_outside_shares_is_left_out() {
     assert_eq!(shared, [Value::Null, json!("For the layoffs")]);
     project.holds_nowhere("sales", "layoffs");
     assert_eq!(release("Bars", &["chart"]), ["Bars", "Bars"]);
+    // The dates of one release may differ.
+    project.edit("skills/payroll/SKILL.md", "\n---\n", "\nreleased: 2020-01-01\n---\n");
+    assert_eq!(release("The merger", &["chart", "payroll"])[0], Value::Null);
 }
 
 #[test]

@@ -71,13 +71,13 @@ impl Catalog {
                     inside.push(version.clone());
                 } else {
                     withheld.push(((version.id.clone(), version.version.clone()), version.digest));
-                    outside_notes.extend(dated_note(version));
+                    outside_notes.extend(&version.note);
                 }
             }
         }
         // One `release` gives its note to every changed skill, and it may be about any of them.
         for version in &mut inside {
-            if dated_note(version).is_some_and(|note| outside_notes.contains(&note)) {
+            if version.note.as_ref().is_some_and(|note| outside_notes.contains(note)) {
                 version.note = None;
             }
         }
@@ -112,10 +112,6 @@ impl Catalog {
         }
         Ok(())
     }
-}
-
-fn dated_note(version: &CatalogVersion) -> Option<(Option<Date>, &str)> {
-    Some((version.lifecycle.released, version.note.as_deref()?))
 }
 
 /// What a served version can get from the whole catalog, it must get from the audience's.
