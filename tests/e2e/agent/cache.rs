@@ -43,7 +43,7 @@ fn a_new_version_shows_once_the_site_is_asked() {
 }
 
 #[test]
-fn listings_and_searches_catch_up_with_a_version_that_was_installed() {
+fn no_answer_lags_behind_a_version_that_was_just_seen() {
     for is_static in [true, false] {
         let project = site_with_a_dependency();
         let (host, server) = (Host::start(&project), project.serve(""));
@@ -52,13 +52,19 @@ fn listings_and_searches_catch_up_with_a_version_that_was_installed() {
             project.run(&format!("list {url}")).ok().prints(version);
             project.run(&format!("search {url} chart")).ok().prints(version);
         };
-        project.ok(&format!("install {url} chart"));
         both_show("1.1.0");
-        add_version(&project, "chart", "1.2.0", "");
-        project.ok("build");
-        eventually("it has reloaded", || server.get("/api/skills/chart").text().contains("1.2.0"));
-        project.ok("install --update");
-        both_show("1.2.0");
+        for (new, command) in [
+            ("1.2.0", format!("install {url} chart")),
+            ("1.3.0", "install --update".to_owned()),
+            ("1.4.0", format!("list {url} --refresh")),
+        ] {
+            add_version(&project, "chart", new, "");
+            project.ok("build");
+            eventually("it has reloaded", || server.get("/api/skills/chart").text().contains(new));
+            project.ok(&command);
+            both_show(new);
+            assert_eq!(version(&project, &format!("get {url} chart")), new);
+        }
     }
 }
 

@@ -11,16 +11,12 @@ use std::{
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use skillsite_fs::Readers;
-use skillsite_model::{
-    Sha256,
-    layout::{DistPath, SIGNED_LISTINGS, SkillPart},
-    to_json,
-};
+use skillsite_model::{Sha256, to_json};
 use url::Url;
 
 use super::Secret;
 
-/// The name of an empty entry, which is written whenever a skill's versions are seen to have changed.
+/// The name of an empty entry, which is written whenever the site may have changed.
 const LAST_CHANGE: &str = "last change";
 
 /// `skillsite` in the user's cache folder, if there is a home to hold one.
@@ -55,9 +51,8 @@ impl Cache {
     pub(super) fn get(&self, target: &str) -> Option<CachedAnswer> {
         let path = self.file(target);
         let mut written = modified(&path)?;
-        // A listing or a search from before a change would contradict what the user has just seen.
-        let names_many = SIGNED_LISTINGS.contains(&target) || target.contains('?');
-        if names_many && Some(written) <= modified(&self.file(LAST_CHANGE)) {
+        // An answer from before a change would contradict what the user has just seen.
+        if Some(written) < modified(&self.file(LAST_CHANGE)) {
             written = SystemTime::UNIX_EPOCH;
         }
         let age = SystemTime::now().duration_since(written);
@@ -73,14 +68,15 @@ impl Cache {
     }
 
     pub(super) fn put(&self, target: &str, etag: Option<String>, body: &[u8]) {
-        let is_list = matches!(DistPath::parse(target), DistPath::Skill(_, SkillPart::Versions));
-        if is_list && self.get(target).is_some_and(|earlier| earlier.body != body) {
-            self.put(LAST_CHANGE, None, b"");
-        }
         let header = Header { target: target.to_owned(), etag, sha256: Sha256::of(body) };
         let bytes = [&to_json(&header)[..], b"\n", body].concat();
         let _ = std::fs::create_dir_all(&self.0)
             .and_then(|()| skillsite_fs::replace(&self.file(target), &bytes, Readers::Owner));
+    }
+
+    /// Makes every answer so far stale.
+    pub(super) fn expire(&self) {
+        self.put(LAST_CHANGE, None, b"");
     }
 
     pub(super) fn remove(&self, target: &str) {

@@ -6,7 +6,7 @@ use std::{
     collections::HashMap,
     io::{self, Read},
     path::Path,
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError},
     time::Duration,
 };
 
@@ -28,6 +28,8 @@ pub(super) struct Store {
     cache: Option<Cache>,
     /// Why the cache stood in for the site. Once it is set, a cached file is not asked for again.
     outage: OnceLock<String>,
+    /// Only once, or each new answer would make the one before it stale.
+    expired_cache: Once,
     /// Files that have come inside another, by path.
     preloaded: Mutex<HashMap<String, Vec<u8>>>,
 }
@@ -46,7 +48,14 @@ impl Store {
         let remote = address.url().map(|url| Remote::new(url, options));
         let cache = (address.url().zip(options.cache.as_deref()))
             .map(|(url, root)| Cache::new(root, url, options.credentials.secret_for(url, url)));
-        Self { address, remote, cache, outage: OnceLock::new(), preloaded: Mutex::default() }
+        Self {
+            address,
+            remote,
+            cache,
+            outage: OnceLock::new(),
+            expired_cache: Once::new(),
+            preloaded: Mutex::default(),
+        }
     }
 
     pub(super) fn address(&self) -> &Address {
@@ -102,10 +111,10 @@ impl Store {
         let Some(remote) = &self.remote else { return accept(&self.bytes(target, limit)?) };
 
         let preloaded = self.preloaded().get(target).cloned();
-        if let Some(Ok(value)) = preloaded.map(|body| self.keep(target, None, &body, accept)) {
+        if let Some(Ok(value)) = preloaded.map(|body| self.keep(&wanted, None, &body, accept)) {
             return Ok(value);
         }
-        let keep = |answer: Answer| self.keep(target, answer.header("etag"), &answer.body, accept);
+        let keep = |answer: Answer| self.keep(&wanted, answer.header("etag"), &answer.body, accept);
         let kept = self.cache().and_then(|cache| cache.get(target));
         let kept = kept.and_then(|entry| Some((accept(&entry.body).ok()?, entry)));
         let kept = match kept {
@@ -142,14 +151,19 @@ impl Store {
     /// What `accept` makes of a body, which then enters the cache.
     fn keep<T>(
         &self,
-        target: &str,
+        wanted: &Wanted,
         etag: Option<&str>,
         body: &[u8],
         accept: impl Fn(&[u8]) -> Result<T>,
     ) -> Result<T> {
         let value = accept(body)?;
         if let Some(cache) = self.cache() {
-            cache.put(target, etag.map(str::to_owned), body);
+            // Whoever insists on a fresh answer would be misled by an older one about something else.
+            let earlier = cache.get(wanted.target);
+            if earlier.map_or(wanted.max_age.is_zero(), |earlier| earlier.body != body) {
+                self.expired_cache.call_once(|| cache.expire());
+            }
+            cache.put(wanted.target, etag.map(str::to_owned), body);
         }
         Ok(value)
     }
