@@ -143,6 +143,16 @@ fn a_folder_that_keeps_a_skill_or_is_ignored_was_not_the_source() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_in_the_old_place_is_no_skill_left_behind() {
+    let project = with_mail_in("skills/mail");
+    project.git("mv skills new").ok();
+    std::os::unix::fs::symlink("new", project.path("skills")).unwrap();
+    project.write("skillsite.toml", "source = 'new'");
+    assert_eq!(releases(project.ok("init --history"), "mail"), BOTH);
+}
+
+#[test]
 fn a_skill_that_is_deleted_with_the_move_costs_no_other_its_past() {
     let project = with_mail_in("skills/mail");
     project.git("mv skills new").ok();

@@ -95,10 +95,12 @@ impl Place {
     pub(super) fn keeps_a_skill(&self, top: &Path, source: &str) -> bool {
         let is_main = |path: &str| is_skill_file(split_path(path).1);
         let Some(changes) = self.changes.front() else {
+            let on_disk = top.join(&self.folder);
             let is_apart = !Path::new(source).starts_with(&self.folder);
-            return self.main_files.iter().any(|path| top.join(path).exists())
-                || (is_apart
-                    && authors_files(&top.join(&self.folder)).any(|(it, _)| is_main(&it)));
+            let has_old = self.main_files.iter().any(|path| top.join(path).exists());
+            let has_new = || is_apart && authors_files(&on_disk).any(|(path, _)| is_main(&path));
+            // A link in its place only points to where the skills went.
+            return !on_disk.is_symlink() && (has_old || has_new());
         };
         let (removals, writes): (Vec<_>, Vec<_>) = changes.iter().partition(|it| it.is_removal());
         let removed: HashSet<&String> = removals.iter().map(|change| &change.path).collect();
