@@ -153,6 +153,17 @@ fn a_link_in_the_old_place_is_no_skill_left_behind() {
 }
 
 #[test]
+fn a_source_that_went_into_a_folder_of_its_own_and_on_keeps_its_past() {
+    let project = with_mail_in("skills/mail");
+    std::fs::create_dir(project.path("skills/inner")).unwrap();
+    project.git("mv skills/mail skills/notes skills/inner").ok();
+    commit_on(&project, "2020-03-01");
+    project.git("mv skills/inner new").ok();
+    commit_on(project.write("skillsite.toml", "source = 'new'"), "2020-04-01");
+    assert_eq!(releases(project.ok("init --history"), "mail"), BOTH);
+}
+
+#[test]
 fn a_skill_that_is_deleted_with_the_move_costs_no_other_its_past() {
     let project = with_mail_in("skills/mail");
     project.git("mv skills new").ok();

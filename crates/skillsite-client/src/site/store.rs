@@ -158,7 +158,7 @@ impl Store {
     ) -> Result<T> {
         let value = accept(body)?;
         if let Some(cache) = self.cache() {
-            // Whoever insists on a fresh answer would be misled by an older one about something else.
+            // An install or a refresh may bring news that there is nothing to compare with.
             let earlier = cache.get(wanted.target);
             if earlier.map_or(wanted.max_age.is_zero(), |earlier| earlier.body != body) {
                 self.expired_cache.call_once(|| cache.expire());

@@ -141,7 +141,7 @@ pub(super) fn belongs_to_a_tool(name: &str) -> bool {
     VERSION_CONTROL.contains(&name) || GENERATED.contains(&name) || name == "site-packages"
 }
 
-/// Like [`reason`], for a file beside the settings, where the manual keeps the token file and the logs.
+/// Like [`reason`], beside the settings, where the manual keeps the token file and the logs.
 pub(super) fn reason_in_project(name: &str) -> Option<&'static str> {
     if name == "tokens" || name.starts_with("access.jsonl") || name.starts_with("calls.jsonl") {
         Some("it is the project's token file, or one of its logs")

@@ -23,7 +23,7 @@ pub(super) struct Place {
     reader: Reader,
     /// Those of each revision that is yet to come.
     changes: VecDeque<Vec<FileChange>>,
-    /// Those of the skills and drafts that it had when it was last read, from the top of the work tree.
+    /// Those of its skills and drafts when it was last read, from the top of the work tree.
     main_files: Vec<String>,
     /// The files that today's work tree would ignore where they then lay.
     ignored_today: HashSet<String>,
@@ -91,21 +91,29 @@ impl Place {
         paths.filter(|path| self.ignored_today.contains(*path) || then.is_ignored(path)).collect()
     }
 
-    /// Whether it still has a skill, if only a draft or a new one, in the next revision or, with none, in the work tree.
-    pub(super) fn keeps_a_skill(&self, top: &Path, source: &str) -> bool {
-        let is_main = |path: &str| is_skill_file(split_path(path).1);
-        let Some(changes) = self.changes.front() else {
-            let on_disk = top.join(&self.folder);
-            let is_apart = !Path::new(source).starts_with(&self.folder);
-            let has_old = self.main_files.iter().any(|path| top.join(path).exists());
-            let has_new = || is_apart && authors_files(&on_disk).any(|(path, _)| is_main(&path));
-            // A link in its place only points to where the skills went.
-            return !on_disk.is_symlink() && (has_old || has_new());
-        };
+    /// Whether it has a skill after the next revision, if only a draft or a new one. The skills for
+    /// which `is_followed` holds have merely gone into a folder within it. `None` after the last.
+    pub(super) fn keeps_a_skill(&self, is_followed: impl Fn(&str) -> bool) -> Option<bool> {
+        let changes = self.changes.front()?;
         let (removals, writes): (Vec<_>, Vec<_>) = changes.iter().partition(|it| it.is_removal());
         let removed: HashSet<&String> = removals.iter().map(|change| &change.path).collect();
-        let mut written = writes.iter().filter_map(|change| self.mirror.in_source(&change.path));
-        self.main_files.iter().any(|path| !removed.contains(path)) || written.any(is_main)
+        let is_new = |path: &str| {
+            self.mirror.in_source(path).is_some_and(is_main_file) && !is_followed(path)
+        };
+        let has_old = self.main_files.iter().any(|path| !removed.contains(path));
+        Some(has_old || writes.iter().any(|change| is_new(&change.path)))
+    }
+
+    /// The same of the work tree, in which the skills have gone to `source`.
+    pub(super) fn has_a_skill_today(&self, top: &Path, source: &str) -> bool {
+        let on_disk = top.join(&self.folder);
+        // A link in its place only points to where the skills went.
+        if on_disk.is_symlink() {
+            return false;
+        }
+        let is_apart = !Path::new(source).starts_with(&self.folder);
+        self.main_files.iter().any(|path| top.join(path).exists())
+            || (is_apart && authors_files(&on_disk).any(|(path, _)| is_main_file(&path)))
     }
 
     /// Whether it has been through all of its revisions.
@@ -136,4 +144,8 @@ impl Place {
         self.main_files = paths.map(|path| join_path(&self.folder, path)).collect();
         Ok((source, read_anew))
     }
+}
+
+fn is_main_file(path: &str) -> bool {
+    is_skill_file(split_path(path).1)
 }

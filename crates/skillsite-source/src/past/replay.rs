@@ -206,7 +206,11 @@ impl Replay<'_> {
     fn check_departures(&mut self, top: &Path, position: usize, revision: &Revision) {
         for place in &self.earlier {
             let leaving = self.moves.departures(&place.folder, position + 1);
-            if !leaving.is_empty() && place.keeps_a_skill(top, &self.current.folder) {
+            if leaving.is_empty() {
+                continue;
+            }
+            let keeps_a_skill = place.keeps_a_skill(|path| self.moves.has_path(path));
+            if keeps_a_skill.unwrap_or_else(|| place.has_a_skill_today(top, &self.current.folder)) {
                 for id in leaving {
                     self.origins.remove(id);
                     self.timeline.note_outside(revision, id);
