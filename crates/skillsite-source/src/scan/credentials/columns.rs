@@ -1,6 +1,6 @@
 //! The cells of a CSV, TSV or Markdown table whose column's header announces a secret.
 //!
-//! Of a text that is no table, only the first line is looked at.
+//! Of most texts that are no table, only the first line is looked at.
 
 use std::ops::Range;
 
@@ -27,10 +27,26 @@ pub(super) fn in_delimited(bytes: &[u8]) -> Vec<SecretCell<'_>> {
     let count = |delimiter: &&u8| memchr::memchr_iter(**delimiter, &bytes[header.clone()]).count();
     let delimiter = *DELIMITERS.iter().max_by_key(count).unwrap_or(&b',');
     let names = secret_names(bytes, header.clone(), delimiter);
-    if names.iter().all(Option::is_none) {
+    let cells = || Cells { bytes, at: header.end, column: 0, delimiter };
+    if names.iter().all(Option::is_none) || !are_rows(cells(), names.len()) {
         return Vec::new();
     }
-    cells_under(&names, Cells { bytes, at: header.end, column: 0, delimiter })
+    cells_under(&names, cells())
+}
+
+/// Whether at least half of the lines look like rows: with a delimiter or, under a single name, one
+/// word. Prose and code can also start with a line such as `## Get a token`.
+fn are_rows(cells: Cells, columns: usize) -> bool {
+    let bytes = cells.bytes;
+    let (mut lines, mut rows) = (0, 0);
+    for (column, place) in cells {
+        let cell = bytes[place].trim_ascii();
+        let starts_line = column == 0 && !cell.is_empty();
+        let is_row = if columns == 1 { starts_line && !cell.contains(&b' ') } else { column == 1 };
+        lines += usize::from(starts_line);
+        rows += usize::from(is_row);
+    }
+    2 * rows >= lines
 }
 
 /// Adds those of a Markdown table, if the line under its header starts at `rule`. Gives

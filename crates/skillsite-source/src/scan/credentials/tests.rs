@@ -154,6 +154,8 @@ fn a_secret_is_found_under_its_header_however_the_table_was_saved() {
         "client_secret\r@\r",
         "Accounts,,\n,,\nuser,password,note\nann,@,\n",
         "'user','password'\n'ann','@'\n",
+        "token\nnot set\n\n@\n",
+        "user,token,note\nbob\n,@\n",
     ] {
         let found = found_in_table(table);
         assert_eq!(found.len(), 1, "{table:?}");
@@ -179,6 +181,19 @@ fn a_markdown_table_is_searched_wherever_it_stands() {
     ] {
         let text = format!("Text.\n\nMore.\n{}", table.replace('@', &secret));
         assert_eq!(find(text.as_bytes()).len(), count, "{table}");
+    }
+}
+
+#[test]
+fn prose_and_code_are_no_table_whatever_their_first_line_ends_with() {
+    let rest = "\n\nLoad it first:\n\n```python\nmodel = load(\n    \"@\",\n    a, @\n)\nb = 1\nc = 2\n```\n";
+    for first in [
+        "### 1. Authentication vs Authorization",
+        "**Authorization (AuthZ)**: What can you do?",
+        "# Title\n\nSign in, and get a token",
+        "from auth import get_token",
+    ] {
+        assert_eq!(found_in_table(&[first, rest].concat()), [""; 0], "{first}");
     }
 }
 
