@@ -96,14 +96,14 @@ fn after_a_refused_body_a_connection_goes_on_or_is_said_to_close() {
         connection.response("POST").is(405)
     };
     let mut connection = server.connect();
-    for length in [1, 20_000, 1 << 20] {
+    for length in [1, 20_000, 64 << 10] {
         let response = refusal(&mut connection, &format!("content-length: {length}"));
         assert_eq!(response.header("connection"), None);
         connection.stream.get_mut().write_all(&vec![b'x'; length]).unwrap();
         connection.request("GET", DOCUMENT, &[], b"").is(200);
     }
     for headers in [
-        "content-length: 1048577",
+        "content-length: 65537",
         "content-length: 1\r\nexpect: 100-continue",
         "transfer-encoding: chunked",
     ] {

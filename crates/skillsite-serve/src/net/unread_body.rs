@@ -14,8 +14,8 @@ use hyper::{
 use super::Handler;
 use crate::http::Body;
 
-/// To skip more would cost more than a new connection.
-const MAX_SKIPPED_BYTES: u64 = 1 << 20;
+/// To skip more would cost more than a new connection, and hold large buffers under overload.
+const MAX_SKIPPED_BYTES: u64 = 64 << 10;
 
 /// Answers, and then skips the rest of the body, or else says that the connection will close.
 pub(super) async fn answer(
