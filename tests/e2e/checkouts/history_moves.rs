@@ -164,6 +164,40 @@ fn a_source_that_went_into_a_folder_of_its_own_and_on_keeps_its_past() {
 }
 
 #[test]
+fn a_skill_that_was_rewritten_as_the_source_moved_keeps_its_past() {
+    let rewritten = skill("mail", "") + &"Nothing here is as it was before.\n".repeat(50);
+    for (old, new) in [("skills", "new"), ("skills", "deep/new"), ("skills", "skills/inner")] {
+        for has_tags in [false, true] {
+            let project = with_mail_in(&format!("{old}/mail"));
+            let notes = project.read(&format!("{old}/notes/SKILL.md"));
+            if has_tags {
+                project.git("tag first HEAD~1").ok();
+                project.git("tag second").ok();
+            }
+            project.remove(old).write(&format!("{new}/notes/SKILL.md"), notes);
+            project.write(&format!("{new}/mail/SKILL.md"), &rewritten);
+            commit_on(project.write("skillsite.toml", format!("source = '{new}'")), "2020-04-01");
+            if has_tags {
+                project.git("tag third").ok();
+            }
+            let all = [BOTH[0], BOTH[1], "1.0.2 2020-04-01"];
+            assert_eq!(releases(project.ok("init --history"), "mail"), all, "{new} {has_tags}");
+        }
+    }
+}
+
+#[test]
+fn a_rewritten_skill_is_not_followed_to_a_folder_from_which_no_other_came() {
+    let project = with_mail_in("internal/mail");
+    let rewritten = skill("mail", "") + &"Nothing here is as it was before.\n".repeat(50);
+    project.git("mv skills new").ok();
+    project.remove("internal").write("new/mail/SKILL.md", rewritten);
+    commit_on(project.write("skillsite.toml", "source = 'new'"), "2020-04-01");
+    assert_eq!(releases(project.ok("init --history"), "mail"), ["1.0.0 2020-04-01"]);
+    assert_eq!(releases(&project, "notes"), BOTH[..1]);
+}
+
+#[test]
 fn a_skill_that_is_deleted_with_the_move_costs_no_other_its_past() {
     let project = with_mail_in("skills/mail");
     project.git("mv skills new").ok();

@@ -1,7 +1,7 @@
 //! Asks git which files were renamed, anywhere in the repository.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap, HashSet},
     io::{self, Seek, Write},
     path::Path,
     process::Stdio,
@@ -9,16 +9,20 @@ use std::{
 
 use skillsite_model::RelativePath;
 
-use crate::folder::git::{command::git_in, log::Revision};
+use crate::folder::{
+    ancestors,
+    git::{command::git_in, log::Revision},
+    is_skill_file, join_path, path_from, split_path,
+};
 
 /// A low likeness will do, since a skill's id decides whose past a file is.
-const ONLY_RENAMES: [&str; 7] = [
+const DIFF_OPTIONS: [&str; 7] = [
     "-r",
     "-z",
     "--name-status",
     "--find-renames=30%",
     "-l2000",
-    "--diff-filter=R",
+    "--diff-filter=ADR",
     "--no-ext-diff",
 ];
 
@@ -26,6 +30,45 @@ const ONLY_RENAMES: [&str; 7] = [
 pub(super) struct Rename {
     pub(super) from: String,
     pub(super) to: String,
+}
+
+/// What git lists for one revision.
+#[derive(Default)]
+struct Changes<'a> {
+    renamed: Vec<(&'a str, &'a str)>,
+    deleted: Vec<&'a str>,
+    added: HashSet<&'a str>,
+}
+
+impl Changes<'_> {
+    /// Git takes a file that was rewritten as it moved for a deleted one and a new one. It was
+    /// renamed all the same if a skill made the same move from one folder to another.
+    fn into_renames(mut self) -> Vec<Rename> {
+        let mut destinations: HashMap<&str, BTreeSet<&str>> = HashMap::new();
+        for (from, to) in self.renamed.iter().filter(|(_, to)| is_skill_file(split_path(to).1)) {
+            let (old_folder, new_folder) = without_common_end(from, to);
+            destinations.entry(old_folder).or_default().insert(new_folder);
+        }
+        let mut pairs = self.renamed;
+        for from in self.deleted {
+            let to = ancestors(from).find_map(|old_folder| {
+                let rest = path_from(Path::new(old_folder), Path::new(from));
+                let mut new_folders = destinations.get(old_folder)?.iter();
+                new_folders.find_map(|folder| self.added.take(join_path(folder, &rest).as_str()))
+            });
+            pairs.extend(to.map(|to| (from, to)));
+        }
+        // A commit can hold any path, and this one's folder will be made on disk.
+        pairs.retain(|(from, _)| from.parse::<RelativePath>().is_ok());
+        pairs.into_iter().map(|(from, to)| Rename { from: from.into(), to: to.into() }).collect()
+    }
+}
+
+fn without_common_end<'a>(mut a: &'a str, mut b: &'a str) -> (&'a str, &'a str) {
+    while !a.is_empty() && split_path(a).1 == split_path(b).1 {
+        (a, b) = (split_path(a).0, split_path(b).0);
+    }
+    (a, b)
 }
 
 /// For each path, the positions at which a file left it, in order, and where that went.
@@ -81,7 +124,7 @@ fn all(top: &Path, revisions: &[Revision], pathspec: &str) -> io::Result<Vec<Vec
     Ok(all)
 }
 
-/// Git may name a commit, and follows it with `R100\0FROM\0TO\0` for each rename.
+/// Git may name a commit, and follows it with `A\0PATH\0`, `D\0PATH\0` or `R100\0FROM\0TO\0` for each file.
 fn ask(
     top: &Path,
     command: &[&str],
@@ -90,7 +133,7 @@ fn ask(
 ) -> io::Result<HashMap<String, Vec<Rename>>> {
     let output = git_in(top)
         .args(command)
-        .args(ONLY_RENAMES)
+        .args(DIFF_OPTIONS)
         .args(["--", pathspec])
         .stdin(input)
         .output()?;
@@ -100,19 +143,16 @@ fn ask(
     }
     let text = String::from_utf8_lossy(&output.stdout);
     let mut fields = text.split('\0');
-    let mut by_commit: HashMap<String, Vec<Rename>> = HashMap::new();
+    let mut by_commit: HashMap<&str, Changes> = HashMap::new();
     let mut commit = "";
     while let Some(field) = fields.next() {
-        if !field.starts_with('R') {
-            commit = field;
-        } else if let Some((from, to)) = fields.next().zip(fields.next()) {
-            // A commit can hold any path, and this one's folder will be made on disk.
-            if from.parse::<RelativePath>().is_err() {
-                continue;
-            }
-            let rename = Rename { from: from.to_owned(), to: to.to_owned() };
-            by_commit.entry(commit.to_owned()).or_default().push(rename);
+        let changes = by_commit.entry(commit).or_default();
+        match field.chars().next() {
+            Some('A') => changes.added.extend(fields.next()),
+            Some('D') => changes.deleted.extend(fields.next()),
+            Some('R') => changes.renamed.extend(fields.next().zip(fields.next())),
+            _ => commit = field,
         }
     }
-    Ok(by_commit)
+    Ok(by_commit.into_iter().map(|(commit, it)| (commit.to_owned(), it.into_renames())).collect())
 }
