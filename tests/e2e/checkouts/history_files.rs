@@ -1,6 +1,9 @@
-//! `init --history`, for bundled files that a skill no longer has.
+//! `init --history`, for files that a skill no longer has.
 
-use super::{history::commit_on, repository};
+use super::{
+    history::{commit_on, releases},
+    repository,
+};
 use crate::harness::{Project, skill};
 
 const LIST: &str = "skills/notes/list.md";
@@ -79,4 +82,44 @@ fn a_file_keeps_its_past_beside_a_tools_namesake_a_copy_or_a_published_heir() {
         commit_on(&project, "2020-05-01");
         project.run("init --history").ok().prints("publishes list.md").never_says("skipped");
     }
+}
+
+/// Long enough for git to tell a new file from an edited one.
+fn lines_about(subject: &str) -> String {
+    (0..30).map(|number| format!("{subject} {number} {subject}\n")).collect()
+}
+
+#[test]
+fn a_file_stays_out_though_a_new_one_took_its_path() {
+    for (path, versions) in [("skills/notes/SKILL.md", 2), (LIST, 3)] {
+        let text = |subject| skill("notes", "") + &lines_about(subject);
+        for is_one_commit in [true, false] {
+            let project = repository();
+            commit_on(project.write(path, text("CUSTOMERS")), "2020-03-01");
+            project.write("private/kept.md", text("CUSTOMERS")).remove(path);
+            if !is_one_commit {
+                commit_on(&project, "2020-04-01");
+            }
+            commit_on(project.write(path, text("first of the public ones")), "2020-05-01");
+            commit_on(project.write(path, text("second")), "2020-06-01");
+
+            project.run("init --history").ok().says("skipped");
+            project.holds_nowhere("skills/.releases", "CUSTOMERS");
+            let all = releases(&project, "notes");
+            assert_eq!(all.len(), versions, "{path} {all:?}");
+            let before_last = all[all.len() - 2].split(' ').next().unwrap();
+            let file = path.replace("notes/", &format!("notes/{before_last}/"));
+            assert!(project.read(&format!("dist/{file}")).contains("first of the public ones"));
+        }
+    }
+}
+
+#[test]
+fn a_file_that_was_moved_away_and_rewritten_between_two_tags_stays_out() {
+    let project = with_a_list();
+    project.git("tag first").ok();
+    commit_on(project.write("private/list.md", list("2")), "2020-05-01");
+    commit_on(project.write("private/list.md", "Rewritten."), "2020-06-01");
+    project.git("tag second").ok();
+    keeps_the_list_out(&project, "private/list.md");
 }

@@ -1,4 +1,4 @@
-//! Tells the bundled files that were deleted from those that were moved out of sight.
+//! Tells the files that were deleted or rewritten from those that were moved out of sight.
 //!
 //! The past keeps the former. The latter were taken away so as not to be published.
 
@@ -9,7 +9,7 @@ use std::{
     sync::Arc,
 };
 
-use skillsite_model::{RelativePath, Sha256, SkillId, layout::SKILL_FILE};
+use skillsite_model::{ManifestEntry, RelativePath, Sha256, SkillId, layout::SKILL_FILE};
 
 use super::{
     moves::Moves,
@@ -18,7 +18,7 @@ use super::{
     timeline::{Skipped, Step},
 };
 use crate::{
-    BundledFile, WorkingSkill,
+    WorkingSkill,
     folder::{Patterns, Private, authors_files, git::log::Revision, join_path, split_path},
 };
 
@@ -32,18 +32,30 @@ pub(super) struct Search<'a> {
     pub(super) moves: &'a Moves,
 }
 
-/// A file of the past that no skill has today.
+/// A file of the past whose bytes no skill has today.
 struct Lost<'a> {
     id: &'a SkillId,
-    file: &'a BundledFile,
+    /// Its path in the skill.
+    in_skill: RelativePath,
+    entry: ManifestEntry,
     /// That of a revision which had it.
     position: usize,
     /// Where it then lay, from the top.
     path: String,
+    /// Whether its skill has another file under that path today.
+    is_replaced: bool,
 }
 
-/// Where a lost file went, from the top, by its skill and its path in that skill.
-type Found = BTreeMap<(SkillId, RelativePath), String>;
+/// Where a lost file went.
+struct Destination {
+    /// From the top.
+    place: String,
+    /// The last position at which its path in the skill meant that file.
+    until: usize,
+}
+
+/// By a lost file's skill and its path in that skill.
+type Found = BTreeMap<(SkillId, RelativePath), Destination>;
 
 impl Search<'_> {
     pub(super) fn drop_hidden_files(
@@ -51,45 +63,63 @@ impl Search<'_> {
         steps: &mut [Step],
         private: &mut Private,
     ) -> io::Result<Vec<Skipped>> {
-        let lost = self.lost_files(steps);
+        let main: RelativePath = SKILL_FILE.parse().map_err(io::Error::other)?;
+        let lost = self.lost_files(steps, &main);
         if lost.is_empty() {
             return Ok(Vec::new());
         }
-        let mut found = self.by_likeness(&lost, private)?;
+        // A backup of a file that has since been edited does not show that it was taken away.
+        let gone: Vec<&Lost> = lost.iter().filter(|it| !it.is_replaced).collect();
+        let mut found = self.by_likeness(&gone, private)?;
         found.extend(self.by_renames(&lost)?);
-        for skill in steps.iter_mut().flat_map(|step| &mut step.skills) {
-            let mut files = skill.files.clone();
-            files.retain(|file| !found.contains_key(&(skill.id.clone(), file.entry.path.clone())));
-            replace_files(skill, files);
+        for Step { position, skills, .. } in steps {
+            let is_hidden = |id: &SkillId, path: &RelativePath| {
+                found.get(&(id.clone(), path.clone())).is_some_and(|it| *position <= it.until)
+            };
+            skills.retain(|skill| !is_hidden(&skill.id, &main));
+            for skill in skills {
+                let mut files = skill.files.clone();
+                files.retain(|file| !is_hidden(&skill.id, &file.entry.path));
+                replace_files(skill, files);
+            }
         }
         let skipped = found.into_iter();
-        Ok(skipped.map(|((id, path), place)| Skipped::Private { id, path, place }).collect())
+        Ok(skipped.map(|((id, path), it)| Skipped::Private { id, path, place: it.place }).collect())
     }
 
-    fn lost_files<'s>(&self, steps: &'s [Step]) -> Vec<Lost<'s>> {
+    /// Oldest first. `main` stands for a skill's main file, whatever its name.
+    fn lost_files<'s>(&self, steps: &'s [Step], main: &RelativePath) -> Vec<Lost<'s>> {
         let mut paths = HashSet::new();
         let mut hashes = HashSet::new();
         for skill in self.today {
-            paths.extend(skill.files.iter().map(|file| (&skill.id, &file.entry.path)));
-            hashes.extend(skill.files.iter().map(|file| file.entry.sha256));
+            for (in_skill, entry) in files_of(skill, main) {
+                paths.insert((&skill.id, in_skill));
+                hashes.insert(entry.sha256);
+            }
         }
         let sources = self.moves.folders();
         let mut lost = Vec::new();
         for step in steps {
             let position = step.position;
             for skill in &step.skills {
-                let (id, main) = (&skill.id, &skill.file.path);
+                let (id, in_source) = (&skill.id, &skill.file.path);
                 let held_it = |source: &&str| {
-                    self.moves.stay(source, main, position).is_some_and(|stay| stay.id == *id)
+                    self.moves.stay(source, in_source, position).is_some_and(|stay| stay.id == *id)
                 };
                 let source = sources.keys().copied().find(held_it).unwrap_or(self.source);
-                let main = join_path(source, main);
-                for file in &skill.files {
-                    let entry = &file.entry;
-                    if !paths.contains(&(id, &entry.path)) && !hashes.contains(&entry.sha256) {
-                        let path = join_path(split_path(&main).0, entry.path.as_str());
-                        lost.push(Lost { id, file, position, path });
+                let main_path = join_path(source, in_source);
+                for (in_skill, entry) in files_of(skill, main) {
+                    if hashes.contains(&entry.sha256) {
+                        continue;
                     }
+                    let path = if in_skill == main {
+                        main_path.clone()
+                    } else {
+                        join_path(split_path(&main_path).0, in_skill.as_str())
+                    };
+                    let is_replaced = paths.contains(&(id, in_skill));
+                    let in_skill = in_skill.clone();
+                    lost.push(Lost { id, in_skill, entry, position, path, is_replaced });
                 }
             }
         }
@@ -106,13 +136,16 @@ impl Search<'_> {
 
         let mut found = Found::new();
         for (lost, trail) in lost.iter().zip(trails) {
+            if lost.is_replaced && trail.len() == 1 {
+                continue;
+            }
             let last = trail.last().copied().unwrap_or(&lost.path);
             let place = match self.top.join(last).canonicalize() {
                 Ok(file) if published.contains(&file) => None,
                 Ok(file) if file.is_file() => Some(last),
                 _ => trail.into_iter().find(|path| ignored.contains(*path)),
             };
-            found.extend(place.map(|place| (lost.key(), place.to_owned())));
+            found.extend(place.map(|place| lost.went_to(place)));
         }
         Ok(found)
     }
@@ -130,8 +163,11 @@ impl Search<'_> {
 
     /// Git need not track a file that is left out. Such a one is known by its bytes or, within the
     /// skill's folder, by its name.
-    fn by_likeness(&self, lost: &[Lost], private: &mut Private) -> io::Result<Found> {
-        let sizes: HashSet<u64> = lost.iter().map(|it| it.file.entry.size).collect();
+    fn by_likeness(&self, lost: &[&Lost], private: &mut Private) -> io::Result<Found> {
+        if lost.is_empty() {
+            return Ok(Found::new());
+        }
+        let sizes: HashSet<u64> = lost.iter().map(|it| it.entry.size).collect();
         let names: HashSet<&str> = lost.iter().map(|it| split_path(&it.path).1).collect();
         let mut alike = Vec::new();
         for (path, size) in authors_files(self.top) {
@@ -154,12 +190,12 @@ impl Search<'_> {
         let mut found = Found::new();
         for lost in lost {
             let folder = Path::new(self.source).join(folders[lost.id]);
-            let twins = by_hash.get(&Some(lost.file.entry.sha256)).into_iter().flatten();
+            let twins = by_hash.get(&Some(lost.entry.sha256)).into_iter().flatten();
             let namesakes = by_name.get(split_path(&lost.path).1).into_iter().flatten();
             let namesakes = namesakes.filter(|path| Path::new(path).starts_with(&folder));
             let mut places = twins.chain(namesakes);
             let place = places.find(|path| !self.is_in_copy_of_skill(path, lost, &folder));
-            found.extend(place.map(|place| (lost.key(), (*place).to_owned())));
+            found.extend(place.map(|place| lost.went_to(place)));
         }
         Ok(found)
     }
@@ -181,7 +217,7 @@ impl Search<'_> {
 
     /// An older build, an installation or a backup has the file too, and says nothing about it.
     fn is_in_copy_of_skill(&self, path: &str, lost: &Lost, original: &Path) -> bool {
-        let folder = path.strip_suffix(lost.file.entry.path.as_str()).map(Path::new);
+        let folder = path.strip_suffix(lost.in_skill.as_str()).map(Path::new);
         folder.is_some_and(|folder| {
             folder != original
                 && folder.iter().any(|part| part == lost.id.as_str())
@@ -191,7 +227,19 @@ impl Search<'_> {
 }
 
 impl Lost<'_> {
-    fn key(&self) -> (SkillId, RelativePath) {
-        (self.id.clone(), self.file.entry.path.clone())
+    fn went_to(&self, place: &str) -> ((SkillId, RelativePath), Destination) {
+        let until = if self.is_replaced { self.position } else { usize::MAX };
+        ((self.id.clone(), self.in_skill.clone()), Destination { place: place.to_owned(), until })
     }
+}
+
+/// Each file of a skill, with its path in the skill.
+fn files_of<'a>(
+    skill: &'a WorkingSkill,
+    main: &'a RelativePath,
+) -> impl Iterator<Item = (&'a RelativePath, ManifestEntry)> {
+    let text = ManifestEntry { size: skill.text.len() as u64, sha256: skill.text_hash };
+    let entries = skill.files.iter().map(|file| &file.entry);
+    let bundled = entries.map(|it| (&it.path, ManifestEntry { size: it.size, sha256: it.sha256 }));
+    [(main, text)].into_iter().chain(bundled)
 }

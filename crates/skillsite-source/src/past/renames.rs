@@ -22,7 +22,7 @@ const DIFF_OPTIONS: [&str; 7] = [
     "--name-status",
     "--find-renames=30%",
     "-l2000",
-    "--diff-filter=ADR",
+    "--diff-filter=ACDR",
     "--no-ext-diff",
 ];
 
@@ -77,7 +77,9 @@ pub(super) struct Trails(HashMap<String, Vec<(usize, String)>>);
 impl Trails {
     pub(super) fn read(top: &Path, revisions: &[Revision]) -> io::Result<Self> {
         let mut trails: HashMap<String, Vec<_>> = HashMap::new();
-        for (position, renames) in all(top, revisions, ".")?.into_iter().enumerate() {
+        // This also finds a file that went elsewhere while a new one took its path.
+        let renames = all(top, revisions, &["--break-rewrites"])?;
+        for (position, renames) in renames.into_iter().enumerate() {
             for Rename { from, to } in renames {
                 trails.entry(from).or_default().push((position, to));
             }
@@ -100,17 +102,17 @@ impl Trails {
 
 /// Enough to follow main files, and much less work for git.
 pub(super) fn of_markdown(top: &Path, revisions: &[Revision]) -> io::Result<Vec<Vec<Rename>>> {
-    all(top, revisions, ":(icase)*.md")
+    all(top, revisions, &["--", ":(icase)*.md"])
 }
 
 /// The renames that lead to each revision, and last those from the newest one to the index.
-fn all(top: &Path, revisions: &[Revision], pathspec: &str) -> io::Result<Vec<Vec<Rename>>> {
+fn all(top: &Path, revisions: &[Revision], last_args: &[&str]) -> io::Result<Vec<Vec<Rename>>> {
     let mut pairs = tempfile::tempfile()?;
     for pair in revisions.windows(2) {
         writeln!(pairs, "{} {}", pair[1].commit, pair[0].commit)?;
     }
     pairs.rewind()?;
-    let mut by_commit = ask(top, &["diff-tree", "--stdin"], pathspec, pairs.into())?;
+    let mut by_commit = ask(top, &["diff-tree", "--stdin"], last_args, pairs.into())?;
 
     let mut all = Vec::new();
     for revision in revisions {
@@ -118,25 +120,22 @@ fn all(top: &Path, revisions: &[Revision], pathspec: &str) -> io::Result<Vec<Vec
     }
     if let Some(newest) = revisions.last() {
         let staged =
-            ask(top, &["diff-index", "--cached", &newest.commit], pathspec, Stdio::null())?;
+            ask(top, &["diff-index", "--cached", &newest.commit], last_args, Stdio::null())?;
         all.push(staged.into_values().flatten().collect());
     }
     Ok(all)
 }
 
-/// Git may name a commit, and follows it with `A\0PATH\0`, `D\0PATH\0` or `R100\0FROM\0TO\0` for each file.
+/// Git may name a commit, and follows it with `A\0PATH\0`, `D\0PATH\0` or `R100\0FROM\0TO\0` for each
+/// file. A rename has `C` for `R` if a new file took the old path.
 fn ask(
     top: &Path,
     command: &[&str],
-    pathspec: &str,
+    last_args: &[&str],
     input: Stdio,
 ) -> io::Result<HashMap<String, Vec<Rename>>> {
-    let output = git_in(top)
-        .args(command)
-        .args(DIFF_OPTIONS)
-        .args(["--", pathspec])
-        .stdin(input)
-        .output()?;
+    let output =
+        git_in(top).args(command).args(DIFF_OPTIONS).args(last_args).stdin(input).output()?;
     if !output.status.success() {
         let complaint = String::from_utf8_lossy(&output.stderr);
         return Err(io::Error::other(format!("git says: {}", complaint.trim())));
@@ -150,7 +149,7 @@ fn ask(
         match field.chars().next() {
             Some('A') => changes.added.extend(fields.next()),
             Some('D') => changes.deleted.extend(fields.next()),
-            Some('R') => changes.renamed.extend(fields.next().zip(fields.next())),
+            Some('C' | 'R') => changes.renamed.extend(fields.next().zip(fields.next())),
             _ => commit = field,
         }
     }
