@@ -25,6 +25,7 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
         "name,password\nann,\"a b\"\n\n| user | token |\n|---|---|\n| a | b |\n",
         "\u{feff}sep=;\r\nLogins;;\r\nuser;API key (prod)\r\n\"a\"\"\rb\";Zq8Lw3\r\n",
         "# Logins\nuser\tsecret\nann\tZq8Lw3\n",
+        "```csv\nLogins\nkey,value\nAPI_KEY,<code>Zq8Lw3</code>\n```\n| a | Value |\n|-|-|\n| \\| token | b |\n",
         "1/9\r2/9\u{8}\u{1b}[2K\u{1b}]8;;a\u{7}\n",
         "Load 5%\rLoad 9%\n\u{1b}[38;5;1;8ma\u{1b}]8;;${url}\u{1b}\\\u{2}\u{1}\u{2}\u{1}\u{2}\u{1}\u{2}\u{1}\n",
         "[(Use)-333<746f>-20(ken)] TJ",

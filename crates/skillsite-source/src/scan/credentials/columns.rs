@@ -1,6 +1,7 @@
-//! The cells of a CSV, TSV or Markdown table whose column's header announces a secret.
+//! The cells of a CSV, TSV or Markdown table that a name announces as secrets: their column's
+//! header or, in a column of values, an earlier cell of their row.
 //!
-//! Of most texts that are no table, only the first line is looked at.
+//! Of most texts that are no table, only the first lines are looked at.
 
 use std::ops::Range;
 
@@ -15,10 +16,21 @@ const MAX_NAME: usize = 64;
 /// How the line under a Markdown table's header starts.
 pub(super) const RULE_STARTS: [&str; 4] = ["|-", "| -", "|:-", "| :-"];
 
-/// A cell under a header that announces a secret.
+/// How a code block that holds a table starts.
+pub(super) const FENCES: [&str; 2] = ["```csv", "```tsv"];
+
+/// A cell, and the name that announces it as a secret.
 pub(super) struct SecretCell<'a> {
-    pub(super) header: &'a [u8],
+    pub(super) name: &'a [u8],
     pub(super) place: Range<usize>,
+}
+
+/// What a header says of the cells under it.
+#[derive(Clone, Copy, PartialEq)]
+enum Column<'a> {
+    Secrets(&'a [u8]),
+    Values,
+    Other,
 }
 
 /// Those of a text that is one table, in order.
@@ -26,12 +38,25 @@ pub(super) fn in_delimited(bytes: &[u8]) -> Vec<SecretCell<'_>> {
     let Some(header) = header_line(bytes) else { return Vec::new() };
     let count = |delimiter: &&u8| memchr::memchr_iter(**delimiter, &bytes[header.clone()]).count();
     let delimiter = *DELIMITERS.iter().max_by_key(count).unwrap_or(&b',');
-    let names = secret_names(bytes, header.clone(), delimiter);
+    let columns = columns(bytes, header.clone(), delimiter);
     let cells = || Cells { bytes, at: header.end, column: 0, delimiter };
-    if names.iter().all(Option::is_none) || !are_rows(cells(), names.len()) {
+    if columns.iter().all(|it| *it == Column::Other) || !are_rows(cells(), columns.len()) {
         return Vec::new();
     }
-    cells_under(&names, cells())
+    secret_cells(&columns, cells())
+}
+
+/// Adds those of the code block whose text starts at `start`. Gives the place where it ends.
+pub(super) fn in_fence<'a>(
+    bytes: &'a [u8],
+    start: usize,
+    found: &mut Vec<SecretCell<'a>>,
+) -> usize {
+    let end = memchr::memmem::find(&bytes[start..], b"```").map_or(bytes.len(), |at| start + at);
+    for SecretCell { name, place } in in_delimited(&bytes[start..end]) {
+        found.push(SecretCell { name, place: start + place.start..start + place.end });
+    }
+    end
 }
 
 /// Whether at least half of the lines look like rows: with a delimiter or, under a single name, one
@@ -57,15 +82,15 @@ pub(super) fn in_markdown<'a>(
     found: &mut Vec<SecretCell<'a>>,
 ) -> usize {
     let Some(header) = line_above_rule(bytes, rule) else { return rule };
-    let names = secret_names(bytes, header, b'|');
-    if names.iter().all(Option::is_none) {
+    let columns = columns(bytes, header, b'|');
+    if columns.iter().all(|it| *it == Column::Other) {
         return rule;
     }
     let lines = bytes[rule..].split_inclusive(|&byte| byte == b'\n');
     let rows = lines.take_while(|line| line.trim_ascii_start().starts_with(b"|"));
     let end = rule + rows.map(<[u8]>::len).sum::<usize>();
     let cells = Cells { bytes: &bytes[..end], at: rule, column: 0, delimiter: b'|' };
-    found.extend(cells_under(&names, cells));
+    found.extend(secret_cells(&columns, cells));
     end
 }
 
@@ -80,18 +105,31 @@ fn line_above_rule(bytes: &[u8], rule: usize) -> Option<Range<usize>> {
     (after == Some(&b'\n')).then(|| start..start + bytes[start..end].trim_ascii_end().len())
 }
 
-/// For each column, its name if that announces a secret.
-fn secret_names(bytes: &[u8], header: Range<usize>, delimiter: u8) -> Vec<Option<&[u8]>> {
+fn columns(bytes: &[u8], header: Range<usize>, delimiter: u8) -> Vec<Column<'_>> {
     let cells = Cells { bytes: &bytes[..header.end], at: header.start, column: 0, delimiter };
-    cells.map(|(_, cell)| secret_name(&bytes[cell])).collect()
+    let column = |cell| match secret_name(cell) {
+        Some(name) => Column::Secrets(name),
+        None if name_in(cell).is_some_and(|it| it.eq_ignore_ascii_case(b"value")) => Column::Values,
+        None => Column::Other,
+    };
+    cells.map(|(_, cell)| column(&bytes[cell])).collect()
 }
 
-fn cells_under<'a>(names: &[Option<&'a [u8]>], cells: Cells) -> Vec<SecretCell<'a>> {
+fn secret_cells<'a>(columns: &[Column<'a>], cells: Cells<'a>) -> Vec<SecretCell<'a>> {
+    let bytes = cells.bytes;
     let mut found = Vec::new();
+    let mut name_in_row = None;
     for (column, place) in cells {
-        if let Some(&Some(header)) = names.get(column) {
-            found.push(SecretCell { header, place });
+        if column == 0 {
+            name_in_row = None;
         }
+        let name = match columns.get(column) {
+            Some(Column::Secrets(name)) => Some(*name),
+            Some(Column::Values) => name_in_row,
+            _ => None,
+        };
+        name_in_row = name_in_row.or_else(|| secret_name(&bytes[place.clone()]));
+        found.extend(name.map(|name| SecretCell { name, place }));
     }
     found
 }
@@ -99,10 +137,21 @@ fn cells_under<'a>(names: &[Option<&'a [u8]>], cells: Cells) -> Vec<SecretCell<'
 /// The first line that is not blank, a comment, a title or Excel's `sep=`.
 fn header_line(bytes: &[u8]) -> Option<Range<usize>> {
     let near = &bytes[..bytes.len().min(MAX_HEADER)];
-    let mut start = if near.starts_with("\u{FEFF}".as_bytes()) { 3 } else { 0 };
+    let start = if near.starts_with("\u{FEFF}".as_bytes()) { 3 } else { 0 };
+    let first = line_after_remarks(near, start)?;
+    let has_cells =
+        |line: &Range<usize>| near[line.clone()].iter().any(|it| DELIMITERS.contains(it));
+    if has_cells(&first) || secret_name(&near[first.clone()]).is_some() {
+        return Some(first);
+    }
+    // The first may be a title with no empty cells after it.
+    line_after_remarks(near, first.end).filter(has_cells)
+}
+
+fn line_after_remarks(bytes: &[u8], mut start: usize) -> Option<Range<usize>> {
     loop {
-        let end = start + memchr::memchr2(b'\n', b'\r', &near[start..])?;
-        let line = &near[start..end];
+        let end = start + memchr::memchr2(b'\n', b'\r', &bytes[start..])?;
+        let line = &bytes[start..end];
         let is_remark = line.starts_with(b"# ") || line.starts_with(b"sep=") || is_title(line);
         if !line.is_empty() && !is_remark {
             return Some(start..end);
@@ -118,11 +167,16 @@ fn is_title(line: &[u8]) -> bool {
     first.len() < line.len() && cells.all(<[u8]>::is_empty) && secret_name(first).is_none()
 }
 
-/// A column's name without a remark such as `(prod)`, if it ends with a word that announces a secret.
-fn secret_name(cell: &[u8]) -> Option<&[u8]> {
+/// A cell's text without its markup, or a remark such as `(prod)`.
+fn name_in(cell: &[u8]) -> Option<&[u8]> {
     let name = cell.split(|byte| b"([".contains(byte)).next()?;
     let is_in_name = |byte: &u8| !b" \t\"'`*".contains(byte);
-    let name = &name[name.iter().position(is_in_name)?..=name.iter().rposition(is_in_name)?];
+    Some(&name[name.iter().position(is_in_name)?..=name.iter().rposition(is_in_name)?])
+}
+
+/// The name in a cell, if it ends with a word that announces a secret.
+fn secret_name(cell: &[u8]) -> Option<&[u8]> {
+    let name = name_in(cell)?;
     let ends_with = |word: &str| {
         name[name.len().saturating_sub(word.len())..].eq_ignore_ascii_case(word.as_bytes())
     };
@@ -148,9 +202,13 @@ impl Iterator for Cells<'_> {
         let mut is_within_quotes = false;
         let mut length = 0;
         for &byte in rest {
+            let is_escaped = byte == b'|' && rest[..length].ends_with(b"\\");
             if is_quoted && byte == b'"' {
                 is_within_quotes = !is_within_quotes;
-            } else if !is_within_quotes && [self.delimiter, b'\n', b'\r'].contains(&byte) {
+            } else if !is_within_quotes
+                && !is_escaped
+                && [self.delimiter, b'\n', b'\r'].contains(&byte)
+            {
                 break;
             }
             length += 1;

@@ -20,6 +20,7 @@ const PLACEHOLDER_WORDS: &[&str] = &[
     "_test_",
     "passw0rd",
     "p@ssw",
+    "hmacsha",
 ];
 
 /// How public values start.

@@ -17,6 +17,8 @@ enum Marker {
     Word(Check),
     /// Perhaps the line under the header of a Markdown table.
     TableRule,
+    /// The start of a code block with CSV or TSV.
+    TableFence,
 }
 
 static MARKERS: LazyLock<Finder<Marker>> = LazyLock::new(|| {
@@ -30,6 +32,7 @@ static MARKERS: LazyLock<Finder<Marker>> = LazyLock::new(|| {
         markers.push((word, Marker::Word(check)));
     }
     markers.extend(columns::RULE_STARTS.map(|start| (start, Marker::TableRule)));
+    markers.extend(columns::FENCES.map(|start| (start, Marker::TableFence)));
     Finder::new(markers)
 });
 
@@ -39,6 +42,7 @@ pub(crate) fn find(bytes: &[u8]) -> Vec<Credential> {
     let mut end_of_issued = 0;
     let mut cells = Vec::new();
     let mut end_of_table = 0;
+    let mut end_of_fence = 0;
     MARKERS.find_all(bytes, |place, marker| {
         let last_end = found.last().map_or(0, |last| last.span.end);
         let credential = match *marker {
@@ -52,6 +56,10 @@ pub(crate) fn find(bytes: &[u8]) -> Vec<Credential> {
             Marker::Word(check) if place.start >= last_end => check(bytes, place),
             Marker::TableRule if place.start >= end_of_table => {
                 end_of_table = columns::in_markdown(bytes, place.start, &mut cells);
+                None
+            }
+            Marker::TableFence if place.start >= end_of_fence => {
+                end_of_fence = columns::in_fence(bytes, place.end, &mut cells);
                 None
             }
             _ => None,
@@ -75,14 +83,14 @@ pub(crate) fn find(bytes: &[u8]) -> Vec<Credential> {
     found
 }
 
-/// The credentials of a CSV or TSV table that only their column's header gives away, in order.
+/// The credentials of a CSV or TSV table that only another cell gives away, in order.
 pub(crate) fn find_in_columns(bytes: &[u8]) -> Vec<Credential> {
     columns::in_delimited(bytes).iter().filter_map(|cell| in_cell(bytes, cell)).collect()
 }
 
-/// Judges a cell as if it read `HEADER: VALUE`.
-fn in_cell(bytes: &[u8], SecretCell { header, place }: &SecretCell) -> Option<Credential> {
-    let line = [header, &b": "[..], &bytes[place.clone()]].concat();
+/// Judges a cell as if it read `NAME: VALUE`.
+fn in_cell(bytes: &[u8], SecretCell { name, place }: &SecretCell) -> Option<Credential> {
+    let line = [name, &b": "[..], &bytes[place.clone()]].concat();
     let value_start = line.len() - place.len();
     let credential = find(&line).into_iter().find(|it| it.span.start >= value_start)?;
     // All the rest of the cell, since a password may hold any character.

@@ -156,6 +156,8 @@ fn a_secret_is_found_under_its_header_however_the_table_was_saved() {
         "'user','password'\n'ann','@'\n",
         "token\nnot set\n\n@\n",
         "user,token,note\nbob\n,@\n",
+        "Exported accounts\nuser,password\nann,@\n",
+        "key,value\nAPI_KEY,@\nCOMMIT,@\n",
     ] {
         let found = found_in_table(table);
         assert_eq!(found.len(), 1, "{table:?}");
@@ -177,6 +179,12 @@ fn a_markdown_table_is_searched_wherever_it_stands() {
         ("| service | API key |\n|---|---|\n| a | @ |\n| b | `@` |", 2),
         ("  | **Password** | user |\r\n  | :-- | --: |\r\n  | @ | a |\r\n", 1),
         ("| token | commit |\n|-|-|\n| none | @ |\n\n| id | b |\n|-|-|\n| @ | c |\n", 0),
+        ("| Variable | Use | Value |\n|-|-|-|\n| `API_KEY` | CRM | @ |\n| ID | CRM | @ |\n", 1),
+        ("| Setting | Value |\n|-|-|\n| Password | Vq7mXz29LpRt4KbW |\n", 1),
+        ("| Service | Password |\n|-|-|\n| a \\| b | <code>@</code> |\n", 1),
+        ("```csv\nuser,password\nann,@\n```\nb,@\n\n  ```TSV\r\n  token\tuser\r\n  @\tann", 2),
+        ("Start with ```csv.\n\n| user | token |\n|-|-|\n| ann | @ |\n", 1),
+        ("| Use | Algorithm |\n|-|-|\n| Password | PBKDF2WithHmacSHA256 |\n", 0),
         ("| Token | Use |\n|-|-|\n| `color-background-primary-500` | Buttons |\n", 0),
     ] {
         let text = format!("Text.\n\nMore.\n{}", table.replace('@', &secret));
@@ -203,6 +211,7 @@ fn other_columns_and_placeholders_pass() {
         "id,password\n@,YOUR_PASSWORD\n@,\n",
         "key,password_hash,next_page_token,public_key\n@,@,@,@\n",
         "token,count\nthe,12\n",
+        "name,value\npassword,YOUR_PASSWORD\npublic_key,@\ncommit,@\n",
         "---\npassword\n@\n",
     ] {
         assert_eq!(found_in_table(table), [""; 0], "{table:?}");

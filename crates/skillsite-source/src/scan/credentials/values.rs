@@ -27,7 +27,7 @@ pub(super) fn value_start(bytes: &[u8], name: &Range<usize>) -> Option<usize> {
     } else {
         return None;
     };
-    Some(skip(bytes, skip(bytes, start, b" \t*"), b"\"'`"))
+    Some(skip(bytes, after_code_tag(bytes, skip(bytes, start, b" \t*")), b"\"'`"))
 }
 
 /// Whether the word that holds `at` is an option of a command, such as `--api-key`.
@@ -53,7 +53,11 @@ pub(super) fn likely_value_start(bytes: &[u8], name: &Range<usize>) -> Option<us
     } else {
         return None;
     };
-    Some(skip(bytes, start, b" \t*\"'`"))
+    Some(after_code_tag(bytes, skip(bytes, start, b" \t*\"'`")))
+}
+
+fn after_code_tag(bytes: &[u8], at: usize) -> usize {
+    take(bytes, at, &["<code>"]).unwrap_or(at)
 }
 
 /// Where the `=` ends in a declaration with a type, as in `apiKey: string = "..."`.
