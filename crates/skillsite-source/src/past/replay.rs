@@ -111,7 +111,7 @@ impl Past {
         for (position, revision) in revisions.iter().enumerate() {
             progress.step();
             if let Some((source, read_anew)) = replay.read(position, revision)? {
-                for skill in replay.timeline.add(position, revision, source, read_anew, judge) {
+                for skill in replay.timeline.add(position, revision, source, &read_anew, judge) {
                     set_files_aside(skill, scratch.path())?;
                 }
             }
@@ -141,7 +141,7 @@ struct Replay<'a> {
 
 impl Replay<'_> {
     /// The next revision as one source, and the main files that were read anew. `None` if it
-    /// has nothing new.
+    /// changes nothing.
     fn read(
         &mut self,
         position: usize,
@@ -151,8 +151,7 @@ impl Replay<'_> {
         earlier.retain(|place| !place.is_finished());
         let changes = current.next_changes();
         let earlier_changes: Vec<_> = earlier.iter_mut().map(Place::next_changes).collect();
-        let is_unchanged = changes.is_empty() && earlier_changes.iter().all(Vec::is_empty);
-        if is_unchanged && !(revision.is_release && timeline.has_unreleased_changes()) {
+        if changes.is_empty() && earlier_changes.iter().all(Vec::is_empty) {
             return Ok(None);
         }
 

@@ -32,8 +32,7 @@ pub enum Skipped {
     /// What a skill was, up to this revision, outside the source. It may have been kept there so as
     /// not to be published.
     Outside(Revision, SkillId),
-    /// A file that seems to have been moved to where it is not published. If it is the main file,
-    /// all that the skill was until then is left out.
+    /// A bundled file that seems to have been moved to where it is not published.
     Private {
         /// Its skill.
         id: SkillId,
@@ -56,10 +55,8 @@ pub enum Skipped {
 /// Where one of today's skills stands in the revisions so far.
 #[derive(Default)]
 struct Track {
-    /// Those of its files when it was last seen.
+    /// Those of its files at its last step.
     digests: Vec<Digest>,
-    /// The same at its last step, or none.
-    released: Vec<Digest>,
     /// The revision since which it has been missing.
     deleted_by: Option<Revision>,
     /// The steps before this one are of a skill that was deleted, or kept out of the source.
@@ -72,10 +69,8 @@ pub(super) struct Timeline {
     /// The id that each main file last had, for one that cannot be parsed.
     ids_by_path: HashMap<String, SkillId>,
     tracks: HashMap<SkillId, Track>,
-    /// The errors of the release before, by the main file that they blame.
+    /// The errors of the revision before, by the main file that they blame.
     errors: BTreeMap<Option<String>, Diagnostic>,
-    /// The main files that were read anew since that release. `None` if no revision has come since.
-    read_anew: Option<HashSet<String>>,
     /// For each of today's skills, the last other id that it had, and when.
     other_ids: BTreeMap<SkillId, (SkillId, Revision)>,
     /// For each of today's skills, the last revision in which it was kept out of the source.
@@ -102,7 +97,6 @@ impl Timeline {
             ids_by_path: today.iter().map(|it| (it.file.path.clone(), it.id.clone())).collect(),
             tracks: HashMap::new(),
             errors: BTreeMap::new(),
-            read_anew: None,
             other_ids: BTreeMap::new(),
             outside: BTreeMap::new(),
             steps: Vec::new(),
@@ -110,7 +104,7 @@ impl Timeline {
         }
     }
 
-    /// Notes each skill of a release that has another id than today. `owner` gives today's id for
+    /// Notes each skill of a revision that has another id than today. `owner` gives today's id for
     /// a main file.
     pub(super) fn note_other_ids<'a>(
         &mut self,
@@ -118,9 +112,6 @@ impl Timeline {
         source: &Source,
         owner: impl Fn(&str) -> Option<&'a SkillId>,
     ) {
-        if !revision.is_release {
-            return;
-        }
         for skill in &source.skills {
             if let Some(id) = owner(&skill.file.path).filter(|id| **id != skill.id) {
                 self.other_ids.insert(id.clone(), (skill.id.clone(), revision.clone()));
@@ -134,19 +125,13 @@ impl Timeline {
         self.outside.insert(id.clone(), revision.clone());
     }
 
-    /// Whether it has taken in a revision since the last release.
-    pub(super) fn has_unreleased_changes(&self) -> bool {
-        self.read_anew.is_some()
-    }
-
-    /// Takes in the next revision, which is not yet judged, and gives the skills of its step. Only
-    /// a release has one.
+    /// Takes in the next revision, which is not yet judged, and gives the skills of its step.
     pub(super) fn add(
         &mut self,
         position: usize,
         revision: &Revision,
         mut source: Source,
-        read_anew: HashSet<String>,
+        read_anew: &HashSet<String>,
         judge: &dyn Fn(&mut Source),
     ) -> &mut [Arc<WorkingSkill>] {
         let mut present: HashSet<SkillId> = source.drafts.iter().map(|it| it.id.clone()).collect();
@@ -155,14 +140,11 @@ impl Timeline {
             present.insert(skill.id.clone());
         }
         let errors = first_errors(&mut source, judge);
-        self.read_anew.get_or_insert_default().extend(read_anew);
-        if revision.is_release {
-            self.report(revision, &errors);
-        }
-        if errors.contains_key(&None) {
+        self.report(revision, errors, read_anew);
+        if self.errors.contains_key(&None) {
             return &mut [];
         }
-        let blamed = errors.keys().flatten();
+        let blamed = self.errors.keys().flatten();
         let invalid: HashSet<SkillId> =
             blamed.filter_map(|path| self.ids_by_path.get(path)).cloned().collect();
         for (id, track) in &mut self.tracks {
@@ -174,17 +156,9 @@ impl Timeline {
         let mut skills = Vec::new();
         for files in source.skills.chunk_by(|a, b| a.id == b.id) {
             let id = &files[0].id;
-            if !self.ids.contains_key(id) || invalid.contains(id) {
-                continue;
-            }
-            let track = self.advance(files);
-            if revision.is_release && track.released != track.digests {
-                track.released.clone_from(&track.digests);
+            if self.ids.contains_key(id) && !invalid.contains(id) && self.advance(files) {
                 skills.extend_from_slice(files);
             }
-        }
-        if !revision.is_release {
-            return &mut [];
         }
         let index = self.steps.len();
         self.steps.push(Step { revision: revision.clone(), position, skills });
@@ -192,9 +166,13 @@ impl Timeline {
     }
 
     /// An error that merely lasts is named once, and one in a skill that has gone not at all.
-    fn report(&mut self, revision: &Revision, errors: &BTreeMap<Option<String>, Diagnostic>) {
-        let read_anew = self.read_anew.take().unwrap_or_default();
-        for (blamed, error) in errors {
+    fn report(
+        &mut self,
+        revision: &Revision,
+        errors: BTreeMap<Option<String>, Diagnostic>,
+        read_anew: &HashSet<String>,
+    ) {
+        for (blamed, error) in &errors {
             let id = blamed.as_ref().and_then(|path| self.ids_by_path.get(path));
             let is_new = self.errors.get(blamed) != Some(error)
                 || blamed.as_ref().is_some_and(|path| read_anew.contains(path));
@@ -202,31 +180,30 @@ impl Timeline {
                 self.skipped.push(Skipped::Invalid(revision.clone(), error.clone().into()));
             }
         }
-        self.errors.clone_from(errors);
+        self.errors = errors;
     }
 
-    /// Moves one skill on to these files.
-    fn advance(&mut self, files: &[Arc<WorkingSkill>]) -> &mut Track {
+    /// Moves one skill on to these files, and says whether they differ from its last.
+    fn advance(&mut self, files: &[Arc<WorkingSkill>]) -> bool {
         let id = &files[0].id;
         let digests = digests(files);
         let track = self.tracks.entry(id.clone()).or_default();
         let deleted_by = track.deleted_by.take();
         if track.digests == digests {
-            return track;
+            return false;
         }
         if let Some(revision) = deleted_by {
             track.first_step = self.steps.len();
-            if !track.released.is_empty() && !self.outside.contains_key(id) {
+            if !self.outside.contains_key(id) {
                 self.skipped.push(Skipped::Deleted(revision, id.clone()));
             }
-            track.released.clear();
         }
         // Until it changes again it is then known by its digest, without comparing any text.
         if let Some(known) = self.ids.get_mut(id) {
             known.digests.clone_from(&digests);
         }
         track.digests = digests;
-        track
+        true
     }
 
     pub(super) fn finish(mut self, today: &[Arc<WorkingSkill>]) -> (Vec<Step>, Vec<Skipped>) {

@@ -53,6 +53,8 @@ pub(super) fn in_fence<'a>(
     found: &mut Vec<SecretCell<'a>>,
 ) -> usize {
     let end = memchr::memmem::find(&bytes[start..], b"```").map_or(bytes.len(), |at| start + at);
+    // The rest of the fence's line may hold a title.
+    let start = memchr::memchr(b'\n', &bytes[start..end]).map_or(end, |at| start + at);
     for SecretCell { name, place } in in_delimited(&bytes[start..end]) {
         found.push(SecretCell { name, place: start + place.start..start + place.end });
     }
@@ -169,7 +171,8 @@ fn is_title(line: &[u8]) -> bool {
 
 /// A cell's text without its markup, or a remark such as `(prod)`.
 fn name_in(cell: &[u8]) -> Option<&[u8]> {
-    let name = cell.split(|byte| b"([".contains(byte)).next()?;
+    let name = cell.split(|byte| b"([".contains(byte)).next()?.trim_ascii_end();
+    let name = name.strip_suffix(b"</code>").unwrap_or(name);
     let is_in_name = |byte: &u8| !b" \t\"'`*".contains(byte);
     Some(&name[name.iter().position(is_in_name)?..=name.iter().rposition(is_in_name)?])
 }
@@ -202,7 +205,8 @@ impl Iterator for Cells<'_> {
         let mut is_within_quotes = false;
         let mut length = 0;
         for &byte in rest {
-            let is_escaped = byte == b'|' && rest[..length].ends_with(b"\\");
+            let backslashes = || rest[..length].iter().rev().take_while(|it| **it == b'\\').count();
+            let is_escaped = byte == b'|' && backslashes() % 2 == 1;
             if is_quoted && byte == b'"' {
                 is_within_quotes = !is_within_quotes;
             } else if !is_within_quotes

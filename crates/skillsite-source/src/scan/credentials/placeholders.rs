@@ -21,6 +21,8 @@ const PLACEHOLDER_WORDS: &[&str] = &[
     "passw0rd",
     "p@ssw",
     "hmacsha",
+    "argon2",
+    "chacha20",
 ];
 
 /// How public values start.

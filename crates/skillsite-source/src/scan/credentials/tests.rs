@@ -184,6 +184,9 @@ fn a_markdown_table_is_searched_wherever_it_stands() {
         ("| Service | Password |\n|-|-|\n| a \\| b | <code>@</code> |\n", 1),
         ("```csv\nuser,password\nann,@\n```\nb,@\n\n  ```TSV\r\n  token\tuser\r\n  @\tann", 2),
         ("Start with ```csv.\n\n| user | token |\n|-|-|\n| ann | @ |\n", 1),
+        ("| Name | Use | Value |\n|-|-|-|\n| <code>API_KEY</code> | CORP\\\\| @ |\n", 1),
+        ("```csv title=\"a,b.csv\"\nuser,password\nann,@\n```", 1),
+        ("| Name | Value |\n|-|-|\n| Password | ChaCha20Poly1305 |\n", 0),
         ("| Use | Algorithm |\n|-|-|\n| Password | PBKDF2WithHmacSHA256 |\n", 0),
         ("| Token | Use |\n|-|-|\n| `color-background-primary-500` | Buttons |\n", 0),
     ] {
