@@ -123,3 +123,51 @@ fn a_file_that_was_moved_away_and_rewritten_between_two_tags_stays_out() {
     project.git("tag second").ok();
     keeps_the_list_out(&project, "private/list.md");
 }
+
+#[test]
+fn a_file_that_was_copied_away_and_then_deleted_stays_out() {
+    // Only tags let git see the move of a file that was edited on its way.
+    for (has_tags, text) in [(false, list("2")), (true, list("3"))] {
+        let project = with_a_list();
+        project.write(LIST, list("2")).write("private/list.md", text);
+        commit_on(&project, "2020-05-01");
+        commit_on(project.remove(LIST), "2020-06-01");
+        if has_tags {
+            project.git("tag first HEAD~2").ok();
+            project.git("tag second").ok();
+        }
+        keeps_the_list_out(&project, "private/list.md");
+    }
+}
+
+#[test]
+fn the_original_of_a_redacted_text_stays_out_unless_it_is_only_built_installed_or_backed_up() {
+    let main = "skills/notes/SKILL.md";
+    for (place, is_private) in [
+        ("private/notes/SKILL.md", true),
+        ("ignored/notes/SKILL.md", true),
+        ("skills/notes/ignored/full.md", true),
+        ("skills/notes/SKILL.md.private", true),
+        ("skills/notes/SKILL.md.orig", false),
+        (".claude/skills/notes/SKILL.md", false),
+        ("site/skills/notes/1.0.0/SKILL.md", false),
+    ] {
+        let project = repository();
+        let original = skill("notes", "") + "CUSTOMERS\n";
+        commit_on(project.write(main, &original), "2020-03-01");
+        project.write(".gitignore", "ignored/\n*.private\n").write(place, original);
+        commit_on(project.edit(main, "CUSTOMERS", "Others"), "2020-04-01");
+        let all = releases(project.ok("init --history"), "notes");
+        assert_eq!(all[0] == "1.0.0 2020-04-01", is_private, "{place}: {all:?}");
+    }
+}
+
+#[test]
+fn an_older_build_costs_a_skill_none_of_its_past() {
+    let project = repository();
+    commit_on(project.write(LIST, list("1")), "2020-03-01");
+    project.ok("build --base-url https://example.com").write(LIST, list("2"));
+    commit_on(project.edit("skills/notes/SKILL.md", "The body", "More"), "2020-04-01");
+    project.run("init --history").ok().never_says("skipped");
+    assert_eq!(releases(&project, "notes"), ["1.0.0 2020-03-01", "1.0.1 2020-04-01"]);
+}

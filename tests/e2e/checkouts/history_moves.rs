@@ -198,13 +198,14 @@ fn a_rewritten_skill_is_not_followed_to_a_folder_from_which_no_other_came() {
 }
 
 #[test]
-fn a_skill_that_left_between_two_tags_is_not_the_past_of_its_namesake() {
-    for (is_kept, source) in [(false, "skills"), (false, "new"), (true, "skills"), (true, "new")] {
+fn a_skill_that_was_moved_away_between_two_tags_is_not_the_past_of_its_namesake() {
+    for source in ["skills", "new"] {
         let project = with_mail_in("skills/mail");
         commit_on(project.edit("skills/mail/SKILL.md", "More.", "PRIVATE"), "2020-03-01");
         project.git("tag first").ok();
-        project.git(if is_kept { "mv skills/mail private" } else { "rm -r skills/mail" }).ok();
+        project.git("mv skills/mail private").ok();
         commit_on(&project, "2020-04-01");
+        project.write("private/SKILL.md", "Rewritten.");
         if source != "skills" {
             project.git("mv skills new").ok();
         }
@@ -213,13 +214,27 @@ fn a_skill_that_left_between_two_tags_is_not_the_past_of_its_namesake() {
             project.write(&format!("{source}/mail/SKILL.md"), skill("mail", "")),
             "2020-05-01",
         );
-        commit_on(project.write("README.md", "No skill."), "2020-06-01");
         project.git("tag second").ok();
 
         project.ok("init --history").holds_nowhere(&format!("{source}/.releases"), "PRIVATE");
-        assert_eq!(releases(&project, "mail"), ["1.0.0 2020-06-01"], "{is_kept} {source}");
-        assert_eq!(releases(&project, "notes"), ["1.0.0 2020-03-01"], "{is_kept} {source}");
+        assert_eq!(releases(&project, "mail"), ["1.0.0 2020-05-01"], "{source}");
+        assert_eq!(releases(&project, "notes"), ["1.0.0 2020-03-01"], "{source}");
     }
+}
+
+#[test]
+fn a_source_that_moved_in_steps_between_two_tags_keeps_its_past() {
+    let project = with_mail_in("skills/mail");
+    project.git("tag first HEAD~1").ok();
+    project.git("tag second").ok();
+    project.write("new/.gitkeep", "").write("skillsite.toml", "source = 'new'");
+    for (id, day) in [("mail", "2020-03-01"), ("notes", "2020-04-01")] {
+        project.git(&format!("mv skills/{id} new")).ok();
+        commit_on(&project, day);
+    }
+    project.git("tag third").ok();
+    project.run("init --history").ok().never_says("skipped");
+    assert_eq!(releases(&project, "mail"), BOTH);
 }
 
 #[test]

@@ -123,16 +123,21 @@ pub(super) fn reason(name: &str) -> Option<&'static str> {
         Some("a file with such a name usually holds secrets")
     } else if PERSONAL.contains(&name) {
         Some("it holds one person's notes or history")
-    } else if GENERATED.contains(&name)
-        || CONFLICT_MARKS.iter().any(|mark| name.contains(mark))
-        || ends_with_any(GENERATED_ENDINGS)
-        || GENERATED_BEGINNINGS.iter().any(|beginning| name.starts_with(beginning))
-        || is_editor_copy(name)
-    {
+    } else if is_generated(name) {
         Some("it is a cache, a backup or a build product")
     } else {
         None
     }
+}
+
+/// Whether the name is that of a cache, a backup or a build product.
+pub(crate) fn is_generated(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    GENERATED.contains(&name.as_str())
+        || CONFLICT_MARKS.iter().any(|mark| name.contains(mark))
+        || GENERATED_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || GENERATED_BEGINNINGS.iter().any(|beginning| name.starts_with(beginning))
+        || is_editor_copy(&name)
 }
 
 /// Whether a tool fills what has this name. A Python environment may be called anything, but its

@@ -24,6 +24,7 @@ pub(crate) use bundle::Bundler;
 pub use bundled_file::BundledFile;
 pub use discover::Draft;
 pub(crate) use discover::{KnownTexts, MainFile, Seen, discover, discover_again};
+pub(crate) use exclusions::is_generated;
 pub(crate) use mirror::Mirror;
 use paths::is_markdown;
 pub use paths::{IMPORT_RECORD, LEDGER_FOLDER, OPENAPI_RECORD, SETTINGS_FILE};

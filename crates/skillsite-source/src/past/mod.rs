@@ -4,6 +4,7 @@
 //! The past gives nothing that is not published today: no skill that has gone or is a draft, and
 //! no file that would now be left out.
 
+mod destinations;
 mod lost_files;
 mod moves;
 mod place;

@@ -71,26 +71,33 @@ fn without_common_end<'a>(mut a: &'a str, mut b: &'a str) -> (&'a str, &'a str) 
     (a, b)
 }
 
-/// For each path, the positions at which a file left it, in order, and where that went.
-pub(super) struct Trails(HashMap<String, Vec<(usize, String)>>);
+/// The paths that files had in a series of revisions.
+pub(super) struct Trails {
+    /// For each path, the positions at which a file left it, in order, and where that went.
+    departures: HashMap<String, Vec<(usize, String)>>,
+    /// By commit.
+    positions: HashMap<String, usize>,
+}
 
 impl Trails {
     pub(super) fn read(top: &Path, revisions: &[Revision]) -> io::Result<Self> {
-        let mut trails: HashMap<String, Vec<_>> = HashMap::new();
+        let mut departures: HashMap<String, Vec<_>> = HashMap::new();
         // This also finds a file that went elsewhere while a new one took its path.
         let renames = all(top, revisions, &["--break-rewrites"])?;
         for (position, renames) in renames.into_iter().enumerate() {
             for Rename { from, to } in renames {
-                trails.entry(from).or_default().push((position, to));
+                departures.entry(from).or_default().push((position, to));
             }
         }
-        Ok(Self(trails))
+        let positions = revisions.iter().map(|it| it.commit.clone()).zip(0..).collect();
+        Ok(Self { departures, positions })
     }
 
-    /// The path that a file had at that position, and each that it had later.
-    pub(super) fn follow<'a>(&'a self, mut path: &'a str, mut position: usize) -> Vec<&'a str> {
+    /// The path that a file had in one of the revisions, and each that it had later.
+    pub(super) fn follow<'a>(&'a self, mut path: &'a str, start: &Revision) -> Vec<&'a str> {
+        let mut position = self.positions[&start.commit];
         let mut trail = vec![path];
-        while let Some(departures) = self.0.get(path)
+        while let Some(departures) = self.departures.get(path)
             && let Some((when, to)) = departures.iter().find(|(when, _)| *when > position)
         {
             (path, position) = (to, *when);

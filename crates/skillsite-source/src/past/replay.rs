@@ -77,10 +77,10 @@ impl Past {
         if log::is_shallow(top)? {
             return Err(Error::Shallow);
         }
-        let revisions = log::revisions(top, date)?;
-        if revisions.is_empty() {
-            return Err(Error::NoCommits);
-        }
+        let commits = log::revisions(top, date)?;
+        let has_tags = commits.first().ok_or(Error::NoCommits)?.tag.is_some();
+        let mut revisions = commits.clone();
+        revisions.retain(|revision| revision.tag.is_some() || !has_tags);
         let scratch = private_folder()?;
         let folder = path_from(top, &root);
         let moves = Moves::new(&folder, &today.skills, &renames::of_markdown(top, &revisions)?);
@@ -120,7 +120,7 @@ impl Past {
         let (mut steps, mut skipped) = replay.timeline.finish(&today.skills);
         private_files::drop_from_moved_skills(&mut steps, &today.skills, &mut private)?;
         let (source, today, moves) = (&folder, &today.skills, &replay.moves);
-        let search = Search { top, source, today, revisions: &revisions, moves };
+        let search = Search { top, source, today, commits: &commits, revisions: &revisions, moves };
         skipped.extend(search.drop_hidden_files(&mut steps, &mut private)?);
         let earlier_sources = replay.origins.into_values().flatten().collect();
         Ok(Self { steps, skipped, earlier_sources, _scratch: scratch })

@@ -32,7 +32,8 @@ pub enum Skipped {
     /// What a skill was, up to this revision, outside the source. It may have been kept there so as
     /// not to be published.
     Outside(Revision, SkillId),
-    /// A bundled file that seems to have been moved to where it is not published.
+    /// A file that seems to have been moved to where it is not published. If it is the main file,
+    /// all that the skill was until then is left out.
     Private {
         /// Its skill.
         id: SkillId,

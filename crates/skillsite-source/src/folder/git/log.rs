@@ -24,8 +24,6 @@ pub struct Revision {
     pub tag: Option<String>,
     /// The day on which it was committed, and never earlier than that of the revision before.
     pub date: Date,
-    /// Whether its skills are to be released: it has a tag, or no commit has one.
-    pub(crate) is_release: bool,
     tree: String,
 }
 
@@ -47,7 +45,7 @@ pub(crate) fn is_shallow(top: &Path) -> io::Result<bool> {
     Ok(ask(top, &["rev-parse", "--is-shallow-repository"])?.trim() == "true")
 }
 
-/// Oldest first, from the first release. The commits between tags show what was moved or deleted.
+/// Oldest first, from the first tag if there is one.
 pub(crate) fn revisions(top: &Path, today: Date) -> io::Result<Vec<Revision>> {
     if ask(top, &["rev-parse", "--verify", "--quiet", "HEAD"])?.is_empty() {
         return Ok(Vec::new());
@@ -65,15 +63,9 @@ pub(crate) fn revisions(top: &Path, today: Date) -> io::Result<Vec<Revision>> {
             None => previous.unwrap_or(today),
         };
         let tag = tags.remove(commit);
-        let (commit, tree) = (commit.to_owned(), tree.to_owned());
-        revisions.push(Revision { commit, tag, date, is_release: true, tree });
+        revisions.push(Revision { commit: commit.to_owned(), tag, date, tree: tree.to_owned() });
     }
-    if let Some(first) = revisions.iter().position(|revision| revision.tag.is_some()) {
-        revisions.drain(..first);
-        for revision in &mut revisions {
-            revision.is_release = revision.tag.is_some();
-        }
-    }
+    revisions.drain(..revisions.iter().position(|it| it.tag.is_some()).unwrap_or(0));
     Ok(revisions)
 }
 
