@@ -16,6 +16,9 @@ const SKIPPED: usize = MIN_DIGITS - 16;
 /// Programs wrap base64 at 60 digits or more.
 const MIN_WRAPPED_LINE: usize = 60;
 
+/// An encoded credential brings this many capitals itself, whatever stands around it.
+const ENOUGH_CAPITALS: usize = 8;
+
 /// The longest run that may be part of a path or a name.
 const MAX_JOINED: usize = 2048;
 
@@ -71,7 +74,7 @@ pub(super) fn runs(bytes: &[u8]) -> Vec<Run> {
         start = run.span.end;
         // Paths and names have few capitals.
         let capitals = run.digits.iter().filter(|byte| byte.is_ascii_uppercase()).count();
-        if capitals * 8 >= run.digits.len().min(MAX_JOINED) {
+        if capitals >= ENOUGH_CAPITALS || capitals * 8 >= run.digits.len() {
             runs.push(run);
         }
     }

@@ -68,6 +68,16 @@ fn problems(bytes: &[u8]) -> Vec<Problem> {
 }
 
 #[test]
+fn a_credential_is_found_in_base64_that_has_few_other_capitals() {
+    let token = format!("\ntoken ghp_{}\n", random(1, 36, LETTERS_AND_DIGITS));
+    for length in [0, 300, 3000] {
+        // Three of these bytes encode as four slashes.
+        let encoded = STANDARD.encode([&vec![0xFF; length], token.as_bytes()].concat());
+        assert_eq!(credential_spans(&encoded).len(), 1, "{length}");
+    }
+}
+
+#[test]
 fn a_credential_is_found_once_through_layers_in_any_order() {
     let text = format!("first\napi_key = \"{}\"", random(1, 32, LETTERS_AND_DIGITS));
     for encode in ENCODINGS {
